@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.backprop</groupId>
+    <artifactId>backprop</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>nn-activations</artifactId>
+  <description>The built-in transfer functions.</description>
+
+  <properties>
+    <module.name>dev.backprop.activations</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.backprop</groupId>
+      <artifactId>nn-api</artifactId>
+    </dependency>
+  </dependencies>
+</project>

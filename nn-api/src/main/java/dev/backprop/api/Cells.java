@@ -1,0 +1,68 @@
+package dev.backprop.api;
+
+import java.text.Normalizer;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The conventions for text in cells and headers, shared by all datasets and models. */
+public final class Cells {
+  private static final Set<String> MISSING = Set.of("", "na", "n/a", "#n/a", "nan", "null", "?");
+  private static final Set<String> MISSING_NUMBER = Set.of("-", "--", ".", "none", "<na>");
+  private static final Pattern WORD_BREAKS = Pattern.compile("[\\s\\p{Z}_]+");
+  private static final int QUOTED_LENGTH = 60;
+
+  private Cells() {}
+
+  /** Whether text stands for no value: it is empty, NA, N/A, #N/A, NaN, null or ?, in any case. */
+  public static boolean isMissing(String cell) {
+    return MISSING.contains(strip(cell).toLowerCase(Locale.ROOT));
+  }
+
+  /** Whether text stands for no value where a number is due, as a dash or "none" also does. */
+  public static boolean isMissingNumber(String cell) {
+    String marker = strip(cell).toLowerCase(Locale.ROOT);
+    return MISSING.contains(marker) || MISSING_NUMBER.contains(marker);
+  }
+
+  /** The text without its padding, no-break spaces included. */
+  public static String strip(String cell) {
+    int start = 0;
+    int end = cell.length();
+    while (start < end && isPadding(cell.charAt(start))) {
+      start++;
+    }
+    while (end > start && isPadding(cell.charAt(end - 1))) {
+      end--;
+    }
+    return cell.substring(start, end);
+  }
+
+  /** Whether a character is padding when it lies at either end of a cell. */
+  public static boolean isPadding(char c) {
+    return c <= ' ' || (c >= 0xA0 && Character.isSpaceChar(c));
+  }
+
+  /** A column name as it is matched: without case or padding, and with _ as a space. */
+  public static String nameKey(String name) {
+    String composed = Normalizer.normalize(strip(name), Normalizer.Form.NFKC);
+    return WORD_BREAKS.matcher(composed).replaceAll(" ").toLowerCase(Locale.ROOT);
+  }
+
+  /** A number as a person would write it: 3 rather than 3.0. */
+  public static String spell(double number) {
+    boolean whole = number == Math.rint(number) && Math.abs(number) < 1e15;
+    return whole ? Long.toString((long) number) : Double.toString(number);
+  }
+
+  /** A user's text as it is shown in a message: quoted, short, and with no control characters. */
+  public static String quote(String text) {
+    String shown = text.length() > QUOTED_LENGTH ? text.substring(0, QUOTED_LENGTH) + "..." : text;
+    return "'" + printable(shown) + "'";
+  }
+
+  /** The text with each control character, which a terminal would obey, replaced by a space. */
+  public static String printable(String text) {
+    return text.replaceAll("\\p{Cc}", " ");
+  }
+}

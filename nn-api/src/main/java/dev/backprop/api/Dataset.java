@@ -1,0 +1,30 @@
+package dev.backprop.api;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Rows of named columns. Implement {@link TableDataset} instead where the rows fit in memory.
+ *
+ * <p>A dataset is thread-safe, and every read gives the same rows in the same order. A fault in the
+ * data is an {@link InputException} that names the source, the row and the column.
+ */
+public interface Dataset extends Plugin {
+  /** The columns on offer, and any defaults that the dataset declares. */
+  Schema schema();
+
+  /**
+   * Reads the rows from the start, in batches of any size. The caller closes the stream.
+   *
+   * @param columns the columns wanted, named as in the schema; each batch has exactly these, in
+   *     this order. A type may differ from the schema's: any column can be read as text, which
+   *     gives its cells as they were written, and a saved model asks for the types it was trained
+   *     on. {@link Table#select} makes such conversions.
+   */
+  Stream<Table> read(List<Column> columns);
+
+  /** What to call the data in messages. */
+  default String label() {
+    return name();
+  }
+}

@@ -1,0 +1,37 @@
+package dev.backprop.api;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A dataset's columns, and its defaults for what a pipeline leaves unsaid.
+ *
+ * @param targets the columns to predict; may be empty
+ * @param task the task for those targets
+ */
+public record Schema(
+    List<Column> columns, List<String> targets, Optional<Task> task, Optional<Split> split) {
+  /** The most columns that a dataset may have. */
+  public static final int MAX_COLUMNS = 100_000;
+
+  public Schema {
+    columns = List.copyOf(columns);
+    targets = List.copyOf(targets);
+  }
+
+  public static Schema of(List<Column> columns) {
+    return new Schema(columns, List.of(), Optional.empty(), Optional.empty());
+  }
+
+  public Schema withTargets(List<String> targets) {
+    return new Schema(columns, targets, task, split);
+  }
+
+  public Schema withTask(Task task) {
+    return new Schema(columns, targets, Optional.of(task), split);
+  }
+
+  public Schema withSplit(Split split) {
+    return new Schema(columns, targets, task, Optional.of(split));
+  }
+}

@@ -1,0 +1,62 @@
+package dev.backprop.app;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import dev.backprop.api.Cells;
+import dev.backprop.api.Column;
+import dev.backprop.api.Table;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Writes tables as one CSV file that a spreadsheet opens without running anything in it. */
+final class CsvOutput {
+  private static final Pattern HARMLESS =
+      Pattern.compile("[-+]+|[=@]|[-+][\\d.,]*\\d[.,]?([eE][-+]?\\d+)?");
+
+  /** The output takes no more. */
+  static final class Closed extends RuntimeException {}
+
+  private final PrintWriter out;
+  private final CsvWriter csv;
+  private boolean started;
+
+  CsvOutput(PrintWriter out) {
+    this.out = out;
+    csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).bufferSize(0).build(out);
+  }
+
+  /** The first table also gives the header. A missing number is an empty cell. */
+  void write(Table table) {
+    List<Column> columns = table.columns();
+    if (!started) {
+      csv.writeRecord(columns.stream().map(column -> inert(column.name())).toList());
+      started = true;
+    }
+    String[] cells = new String[columns.size()];
+    for (int row = 0; row < table.rows(); row++) {
+      for (int column = 0; column < cells.length; column++) {
+        cells[column] =
+            columns.get(column).isText()
+                ? inert(table.text(column, row))
+                : number(table.number(column, row));
+      }
+      csv.writeRecord(cells);
+    }
+    if (out.checkError()) {
+      throw new Closed();
+    }
+  }
+
+  private static String number(double value) {
+    return Double.isNaN(value) ? "" : Cells.spell(value);
+  }
+
+  private static String inert(String text) {
+    boolean formula =
+        !text.isEmpty()
+            && "=+-@\t\r".indexOf(text.charAt(0)) >= 0
+            && !HARMLESS.matcher(text).matches();
+    return formula ? "'" + text : text;
+  }
+}

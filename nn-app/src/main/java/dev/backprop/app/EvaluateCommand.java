@@ -1,0 +1,35 @@
+package dev.backprop.app;
+
+import dev.backprop.core.Backprop;
+import dev.backprop.core.Evaluation;
+import dev.backprop.core.Model;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.ParentCommand;
+
+@Command(name = "evaluate", description = "Print a model's metrics on a file that has the targets.")
+final class EvaluateCommand implements Callable<Integer> {
+  @ParentCommand Nn nn;
+  @Mixin ModelAndData arguments;
+
+  @Override
+  public Integer call() throws IOException {
+    try (Backprop backprop = nn.open()) {
+      Model model = backprop.load(arguments.model);
+      Evaluation evaluation = backprop.evaluate(model, arguments.dataset(backprop, model));
+      if (nn.json()) {
+        Map<String, Object> json = new LinkedHashMap<>(evaluation.metrics());
+        json.putIfAbsent("rows", evaluation.rows());
+        json.putIfAbsent("baseline", evaluation.baseline());
+        Json.print(json, nn.out());
+      } else {
+        TrainingSummary.printMetrics(Map.of(arguments.data, evaluation), model.task(), nn.out());
+      }
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,175 @@
+package dev.backprop.app;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.backprop.api.Column;
+import dev.backprop.api.Task;
+import dev.backprop.core.Backprop;
+import dev.backprop.core.DataProfile;
+import dev.backprop.core.Model;
+import dev.backprop.core.Pipeline;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "inspect",
+    description = "Describe a model, or the columns of a data file as training would read them.")
+final class InspectCommand implements Callable<Integer> {
+  @ParentCommand Nn nn;
+
+  @Parameters(
+      paramLabel = "FILE",
+      description = "A model, a data file, a pipeline, or a dataset's name.")
+  String source;
+
+  @Option(
+      names = "--set",
+      paramLabel = "data.KEY=VALUE",
+      description = "Sets an option of the file's reader. Repeatable.")
+  List<String> assignments = new ArrayList<>();
+
+  @Override
+  public Integer call() throws IOException {
+    try (Backprop backprop = nn.open()) {
+      Path path = Sources.path(source);
+      if (Model.isModelFile(path) || source.endsWith(".model")) {
+        show(backprop.load(path));
+      } else {
+        show(DataProfile.of(backprop.dataset(Sources.set(Sources.pipeline(source), assignments))));
+      }
+    }
+    return 0;
+  }
+
+  private void show(Model model) throws IOException {
+    Set<Column> needed = new HashSet<>(model.neededInputs());
+    if (nn.json()) {
+      Json.print(
+          Json.object(
+              "task",
+              model.task(),
+              "inputs",
+              model.inputs().stream()
+                  .map(
+                      column ->
+                          Json.object(
+                              "name",
+                              column.name(),
+                              "type",
+                              column.type(),
+                              "used",
+                              needed.contains(column)))
+                  .toList(),
+              "targets",
+              model.targets().stream()
+                  .map(target -> Json.object("name", target, "classes", model.classes(target)))
+                  .toList(),
+              "shape",
+              model.shape(),
+              "layers",
+              model.layers().stream().map(TraceReport::json).toList(),
+              "history",
+              model.history(),
+              "pipeline",
+              model.pipeline()),
+          nn.out());
+      return;
+    }
+    TextTable facts = new TextTable();
+    facts.row("Task", Words.task(model));
+    model.targets().stream()
+        .filter(target -> model.task() == Task.CLASSIFICATION)
+        .forEach(target -> facts.row("Classes", target + ": " + Words.some(model.classes(target))));
+    facts.row("Network", Words.network(model));
+    facts.row(
+        "History",
+        model.history().entrySet().stream()
+            .map(entry -> entry.getKey() + " " + entry.getValue())
+            .collect(joining(", ")));
+    facts.print(nn.out());
+    nn.out().println("\nInputs");
+    TextTable inputs = new TextTable();
+    model
+        .inputs()
+        .forEach(
+            column ->
+                inputs.row(
+                    column.name(),
+                    Words.of(column.type()),
+                    needed.contains(column) ? "" : "left out"));
+    inputs.print("  ", nn.out());
+    nn.out().println("\nPipeline");
+    nn.out().print(Pipeline.toYaml(model.pipeline()).indent(2));
+  }
+
+  private void show(DataProfile data) throws IOException {
+    if (nn.json()) {
+      Json.print(
+          Json.object(
+              "rows",
+              data.rows(),
+              "columns",
+              data.columns().stream().map(InspectCommand::json).toList()),
+          nn.out());
+      return;
+    }
+    nn.out().println(data.rows() + " rows, " + data.columns().size() + " columns\n");
+    TextTable table = new TextTable();
+    table.row("column", "type", "missing", "values");
+    data.columns()
+        .forEach(
+            profile ->
+                table.row(
+                    profile.column().name(),
+                    Words.of(profile.column().type()),
+                    Long.toString(profile.missing()),
+                    values(profile)));
+    table.print(nn.out());
+  }
+
+  private static Map<String, Object> json(DataProfile.ColumnProfile profile) {
+    Map<String, Object> json =
+        Json.object(
+            "name",
+            profile.column().name(),
+            "type",
+            profile.column().type(),
+            "missing",
+            profile.missing());
+    json.putAll(
+        profile.column().isText()
+            ? Json.object("labels", profile.labels())
+            : Json.object("min", profile.min(), "mean", profile.mean(), "max", profile.max()));
+    return json;
+  }
+
+  private static String values(DataProfile.ColumnProfile profile) {
+    if (profile.column().isText()) {
+      return profile.labels().size() + " labels: " + Words.some(profile.labels());
+    }
+    if (Double.isNaN(profile.min())) {
+      return "none";
+    }
+    if (profile.column().type() == Column.Type.DATE) {
+      return LocalDate.ofEpochDay((long) Math.floor(profile.min()))
+          + " to "
+          + LocalDate.ofEpochDay((long) Math.floor(profile.max()));
+    }
+    return Words.number(profile.min(), 7)
+        + " to "
+        + Words.number(profile.max(), 7)
+        + ", mean "
+        + Words.number(profile.mean());
+  }
+}

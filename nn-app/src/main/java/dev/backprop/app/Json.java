@@ -1,0 +1,43 @@
+package dev.backprop.app;
+
+import com.fasterxml.jackson.jr.ob.JSON;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Prints results as JSON. */
+final class Json {
+  private Json() {}
+
+  /** An object with the given keys and values, in that order. */
+  static Map<String, Object> object(Object... keysAndValues) {
+    Map<String, Object> object = new LinkedHashMap<>();
+    for (int index = 0; index < keysAndValues.length; index += 2) {
+      object.put((String) keysAndValues[index], keysAndValues[index + 1]);
+    }
+    return object;
+  }
+
+  static void print(Map<String, ?> object, PrintWriter out) throws IOException {
+    out.println(JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES).asString(plain(object)));
+  }
+
+  /** JSON has no NaN or infinity, so they become null. */
+  private static @Nullable Object plain(Object value) {
+    if (value instanceof Map<?, ?> map) {
+      Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
+      map.forEach((key, inner) -> copy.put(key, plain(inner)));
+      return copy;
+    }
+    if (value instanceof List<?> list) {
+      return list.stream().map(Json::plain).toList();
+    }
+    if (value instanceof Enum<?> constant) {
+      return Words.of(constant);
+    }
+    return value instanceof Double number && !Double.isFinite(number) ? null : value;
+  }
+}

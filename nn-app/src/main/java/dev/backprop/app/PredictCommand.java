@@ -1,0 +1,64 @@
+package dev.backprop.app;
+
+import dev.backprop.api.Column;
+import dev.backprop.api.Dataset;
+import dev.backprop.api.Table;
+import dev.backprop.core.Backprop;
+import dev.backprop.core.Model;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "predict",
+    description = "Print a model's prediction for each row of a file, as CSV.")
+final class PredictCommand implements Callable<Integer> {
+  @ParentCommand Nn nn;
+  @Mixin ModelAndData arguments;
+
+  @Option(
+      names = "--keep",
+      paramLabel = "COLUMN",
+      description = "An input column to copy after the predictions. Repeatable.")
+  List<String> keep = new ArrayList<>();
+
+  @Override
+  public Integer call() throws IOException {
+    try (Backprop backprop = nn.open()) {
+      Model model = backprop.load(arguments.model);
+      Dataset data = arguments.dataset(backprop, model);
+      if (nn.json()) {
+        List<Map<String, Object>> rows = new ArrayList<>();
+        model.predict(
+            data,
+            keep,
+            table -> IntStream.range(0, table.rows()).forEach(row -> rows.add(json(table, row))));
+        Json.print(Map.of("predictions", rows), nn.out());
+      } else {
+        model.predict(data, keep, new CsvOutput(nn.out())::write);
+      }
+    } catch (CsvOutput.Closed e) {
+      // As when piped into head: nobody is reading, and the exit status says that rows were lost.
+      return 1;
+    }
+    return 0;
+  }
+
+  private static Map<String, Object> json(Table table, int row) {
+    Map<String, Object> cells = Json.object();
+    for (int index = 0; index < table.columns().size(); index++) {
+      Column column = table.columns().get(index);
+      cells.put(
+          column.name(),
+          column.isText() ? table.text(index, row) : (Object) table.number(index, row));
+    }
+    return cells;
+  }
+}

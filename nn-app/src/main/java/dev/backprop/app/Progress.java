@@ -1,0 +1,87 @@
+package dev.backprop.app;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.backprop.api.TrainingListener;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.slf4j.LoggerFactory;
+
+/** Shows how a run is going: a bar on a terminal, and a log line now and then elsewhere. */
+final class Progress implements TrainingListener, AutoCloseable {
+  private static final long BAR_NANOS = 100_000_000;
+  private static final long LOG_NANOS = 2_000_000_000;
+  private static final int BAR_WIDTH = 20;
+  private static final String CLEAR_LINE = "\r\033[K";
+
+  private final Consumer<String> show;
+  private final boolean terminal;
+  private final LongSupplier clock;
+  private int epochLimit;
+  private long due;
+  private boolean drawn;
+
+  Progress(boolean terminal, Consumer<String> show, LongSupplier clock) {
+    this.terminal = terminal;
+    this.show = show;
+    this.clock = clock;
+  }
+
+  /** Java cannot tell whether standard error is a terminal, so the launcher says. */
+  static Progress on(Nn nn) {
+    if (!Boolean.getBoolean("backprop.terminal")) {
+      return new Progress(
+          false, line -> LoggerFactory.getLogger(Progress.class).info(line), System::nanoTime);
+    }
+    return new Progress(true, text -> nn.err().append(text).flush(), System::nanoTime);
+  }
+
+  @Override
+  public void started(Start start) {
+    epochLimit = start.epochLimit();
+    due = clock.getAsLong() + (terminal ? 0 : LOG_NANOS);
+    if (!terminal) {
+      show.accept(
+          "Training "
+              + start.shape().stream().map(String::valueOf).collect(joining("-"))
+              + " on "
+              + start.trainingRows()
+              + " rows, for up to "
+              + epochLimit
+              + " epochs");
+    }
+  }
+
+  @Override
+  public void epochEnded(Epoch epoch) {
+    long now = clock.getAsLong();
+    if (now - due < 0) {
+      return;
+    }
+    due = now + (terminal ? BAR_NANOS : LOG_NANOS);
+    String state =
+        "epoch "
+            + epoch.number()
+            + "/"
+            + epochLimit
+            + ", loss "
+            + Words.number(epoch.trainingLoss(), 3)
+            + (epoch.validationLoss().isPresent()
+                ? ", validation " + Words.number(epoch.validationLoss().getAsDouble(), 3)
+                : "");
+    int filled = (int) ((long) BAR_WIDTH * epoch.number() / epochLimit);
+    show.accept(
+        terminal
+            ? CLEAR_LINE + "[" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "] " + state
+            : state);
+    drawn = terminal;
+  }
+
+  /** Removes the bar, whether the run finished or failed. */
+  @Override
+  public void close() {
+    if (drawn) {
+      show.accept(CLEAR_LINE);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package dev.backprop.app;
+
+import dev.backprop.api.Cells;
+import dev.backprop.api.InputException;
+import dev.backprop.core.Model;
+import dev.backprop.core.Pipeline;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+
+/** Tells what the SOURCE of a command is: a pipeline, a data file or a dataset's name. */
+final class Sources {
+  private Sources() {}
+
+  static Pipeline pipeline(String source) {
+    Path path = path(source);
+    if (source.toLowerCase(Locale.ROOT).matches(".*\\.ya?ml")) {
+      return Pipeline.read(path);
+    }
+    if (Model.isModelFile(path)) {
+      throw new InputException(
+          source + " is a model; give a pipeline, a data file or a dataset's name here");
+    }
+    return Files.isRegularFile(path) ? Pipeline.of(path) : Pipeline.of(source);
+  }
+
+  /** The pipeline, with each KEY=VALUE set. */
+  static Pipeline set(Pipeline given, List<String> assignments) {
+    Pipeline pipeline = given;
+    for (String assignment : assignments) {
+      pipeline = pipeline.set(assignment);
+    }
+    return pipeline;
+  }
+
+  /** The name of a source, without its folder or extension. */
+  static String stem(String source) {
+    return String.valueOf(path(source).getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "");
+  }
+
+  static Path path(String source) {
+    try {
+      return Path.of(source);
+    } catch (InvalidPathException e) {
+      throw new InputException(Cells.quote(source) + " is not a path: " + e.getReason(), e);
+    }
+  }
+}

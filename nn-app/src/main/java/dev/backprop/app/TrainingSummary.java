@@ -1,0 +1,141 @@
+package dev.backprop.app;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.backprop.api.Task;
+import dev.backprop.core.Backprop;
+import dev.backprop.core.Evaluation;
+import dev.backprop.core.Model;
+import dev.backprop.core.TrainingResult;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** What {@code nn train} prints. */
+final class TrainingSummary {
+  private TrainingSummary() {}
+
+  static Map<String, Object> json(TrainingResult result, Path saved) {
+    Map<String, Object> json =
+        Json.object(
+            "epochs",
+            result.epochs(),
+            "stop",
+            result.stop(),
+            "seconds",
+            result.seconds(),
+            "rows_per_second",
+            result.rowsPerSecond());
+    Map<String, Object> baselines = Json.object();
+    Map<String, Object> rows = Json.object();
+    parts(result)
+        .forEach(
+            (name, part) -> {
+              json.put(name, part.metrics());
+              baselines.put(name, part.baseline());
+              rows.put(name, part.rows());
+            });
+    json.putAll(
+        Json.object(
+            "baseline",
+            baselines,
+            "rows",
+            rows,
+            "task",
+            result.model().task(),
+            "kept_epoch",
+            result.keptEpoch(),
+            "vector_share",
+            result.vectorShare(),
+            "notes",
+            result.notes(),
+            "model",
+            saved.toString()));
+    return json;
+  }
+
+  static void print(TrainingResult result, Path saved, PrintWriter out) {
+    Model model = result.model();
+    TextTable facts = new TextTable();
+    facts.row("Task", Words.task(model));
+    facts.row("Network", Words.network(model));
+    facts.row("Stopped", stop(result));
+    facts.row(
+        "Speed",
+        String.format(
+            Locale.ROOT,
+            "%.2f s, %,.0f rows/s; %s",
+            result.seconds(),
+            result.rowsPerSecond(),
+            kernels(result.vectorShare())));
+    result.notes().forEach(note -> facts.row("Note", note));
+    facts.print(out);
+    out.println();
+    printMetrics(parts(result), model.task(), out);
+    out.println();
+    out.println("Saved the model as " + saved);
+  }
+
+  /** Prints each metric beside its baseline, with a column for each set of rows. */
+  static void printMetrics(Map<String, Evaluation> parts, Task task, PrintWriter out) {
+    TextTable table = new TextTable();
+    BiConsumer<String, Function<Evaluation, String>> row =
+        (name, cell) ->
+            table.row(Stream.concat(Stream.of(name), parts.values().stream().map(cell)).toList());
+    table.row(Stream.concat(Stream.of(""), parts.keySet().stream()).toList());
+    row.accept("rows", part -> Long.toString(part.rows()));
+    for (String metric : parts.values().iterator().next().metrics().keySet()) {
+      row.accept(
+          metric,
+          part ->
+              Words.number(part.metric(metric))
+                  + " ("
+                  + Words.number(requireNonNull(part.baseline().get(metric)))
+                  + ")");
+    }
+    table.print(out);
+    out.println(
+        "In brackets: the baseline of always answering the "
+            + (task == Task.REGRESSION ? "training mean." : "commonest class."));
+  }
+
+  private static Map<String, Evaluation> parts(TrainingResult result) {
+    Map<String, Evaluation> parts = new LinkedHashMap<>();
+    parts.put("train", result.train());
+    result.validation().ifPresent(part -> parts.put("validation", part));
+    result.test().ifPresent(part -> parts.put("test", part));
+    return parts;
+  }
+
+  private static String stop(TrainingResult result) {
+    String why =
+        switch (result.stop()) {
+          case EPOCHS -> "at the epoch limit";
+          case ERROR -> "at the error goal";
+          case CONVERGENCE -> "on convergence";
+          case PATIENCE -> "when validation stopped improving";
+          case CANCELLED -> "when cancelled";
+        };
+    return "after "
+        + result.epochs()
+        + " epochs, "
+        + why
+        + (result.keptEpoch() == result.epochs()
+            ? ""
+            : "; kept the weights of epoch " + result.keptEpoch());
+  }
+
+  private static String kernels(double vectorShare) {
+    if (vectorShare > 0) {
+      return String.format(Locale.ROOT, "vector kernels did %.0f%% of the work", 100 * vectorShare);
+    }
+    return Backprop.hasVectorModule()
+        ? "plain loops did the work"
+        : "plain loops did the work, as this JVM has no vector module";
+  }
+}

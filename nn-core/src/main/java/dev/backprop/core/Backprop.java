@@ -1,0 +1,244 @@
+package dev.backprop.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.inject.CreationException;
+import com.google.inject.Guice;
+import com.google.inject.Module;
+import com.google.inject.ProvisionException;
+import com.google.inject.Stage;
+import dev.backprop.api.Dataset;
+import dev.backprop.api.InputException;
+import dev.backprop.api.Table;
+import dev.backprop.core.internal.data.GivenTable;
+import dev.backprop.core.internal.kernel.Machine;
+import dev.backprop.core.internal.pipeline.DataFiles;
+import dev.backprop.core.internal.pipeline.Key;
+import dev.backprop.core.internal.pipeline.Node;
+import dev.backprop.core.internal.pipeline.Place;
+import dev.backprop.core.internal.pipeline.Plan;
+import dev.backprop.core.internal.plugin.Plugins;
+import dev.backprop.core.internal.plugin.Registry;
+import dev.backprop.core.internal.plugin.WiringFaults;
+import dev.backprop.core.internal.training.Resources;
+import dev.backprop.core.internal.training.Runs;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The framework: its plugins, and the operations that need them. Thread-safe. Closing it releases
+ * the class loaders of plugins that came from files, after which models that call them may fail.
+ *
+ * <pre>{@code
+ * try (Backprop backprop = Backprop.create()) {
+ *   Model model = backprop.train(Pipeline.of(inputs, targets)).model();
+ *   double[] answer = model.predict(new double[] {0.2, 0.7});
+ * }
+ * }</pre>
+ */
+public final class Backprop implements AutoCloseable {
+  private static final String GUICE_BYTECODE = "guice_bytecode_gen_option";
+
+  private final Plugins plugins;
+  private final Runs runs;
+  private final Kernels kernels;
+
+  @Inject
+  Backprop(Plugins plugins, Runs runs, Resources resources) {
+    this.plugins = plugins;
+    this.runs = runs;
+    this.kernels = resources.kernels();
+  }
+
+  /** The framework with the plugins on the class path. */
+  public static Backprop create() {
+    return builder().build();
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  public static String version() {
+    try (InputStream in = Backprop.class.getResourceAsStream("version.txt")) {
+      return new String(requireNonNull(in).readAllBytes(), UTF_8).strip();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Whether this JVM has the module that vector kernels need. See {@link Kernels}. */
+  public static boolean hasVectorModule() {
+    return Machine.hasVectorModule();
+  }
+
+  static Registry classPathRegistry() {
+    // Without plugin files there is nothing to release.
+    return create().plugins.registry();
+  }
+
+  /**
+   * Checks a pipeline and trains it.
+   *
+   * @throws InputException for faults in the pipeline or the data
+   */
+  public TrainingResult train(Pipeline pipeline) {
+    return prepare(pipeline).run();
+  }
+
+  /**
+   * Checks a pipeline without reading its data, for a run that is to be watched or cancelled.
+   *
+   * @throws InputException with all of the pipeline's faults
+   */
+  public Training prepare(Pipeline pipeline) {
+    return new Training(runs, Plan.of(pipeline.root(), plugins), kernels);
+  }
+
+  /**
+   * Takes the first steps of the classic algorithm. Where the pipeline is silent the trace uses the
+   * {@code backprop} trainer and float64, and if it has no {@code network}, two sigmoid units and a
+   * sigmoid output.
+   */
+  public Trace trace(Pipeline pipeline, int steps) {
+    Pipeline classic =
+        pipeline
+            .orElse("precision", Precision.FLOAT64)
+            .orElse("training.trainer.type", "backprop")
+            .orElse("network", Map.of("hidden", 2, "activation", "sigmoid", "output", "sigmoid"));
+    return runs.trace(Plan.of(classic.root(), plugins), steps);
+  }
+
+  /**
+   * Loads a model, with any plugin that it calls taken from this instance. See {@link Model#load}.
+   */
+  public Model load(Path file) {
+    return Model.read(file, plugins::registry, kernels);
+  }
+
+  /** As {@link #load(Path)}. The stream is read to its end, and left open. */
+  public Model load(InputStream in) {
+    return Model.read(in, plugins::registry, kernels);
+  }
+
+  /** The dataset that a pipeline names under {@code data}. */
+  public Dataset dataset(Pipeline pipeline) {
+    return Plan.of(pipeline.root(), plugins).settings().data().plugin();
+  }
+
+  /**
+   * As {@link #dataset(Pipeline)}, where a file is read with the options that trained the model.
+   */
+  public Dataset dataset(Pipeline pipeline, Model model) {
+    Node trainedOn =
+        Node.of(model.trained().pipeline().getOrDefault("data", ""), Place.of("the model"));
+    Node.Mapping root = pipeline.root();
+    Node data = DataFiles.like(plugins.registry(), trainedOn, root.get("data").orElse(trainedOn));
+    return Plan.of(root.with("data", data), plugins).settings().data().plugin();
+  }
+
+  /** The model's metrics on a file. */
+  public Evaluation evaluate(Model model, Path file) {
+    return evaluate(model, dataset(Pipeline.of(file), model));
+  }
+
+  public Evaluation evaluate(Model model, Table table) {
+    return evaluate(model, new GivenTable(table, List.of()));
+  }
+
+  /** The metrics that the model was trained with, on the rows that have targets. */
+  public Evaluation evaluate(Model model, Dataset data) {
+    return runs.evaluate(model.trained(), data, plugins.registry());
+  }
+
+  /** The installed plugins, by kind and then by name. */
+  public List<PluginInfo> plugins() {
+    return plugins.registry().all().stream().map(Key::describe).toList();
+  }
+
+  /** A message for each plugin or jar that could not be loaded. They have also been logged. */
+  public List<String> pluginProblems() {
+    return plugins.registry().problems();
+  }
+
+  @Override
+  public void close() {
+    plugins.close();
+  }
+
+  /** Sets up an instance of the framework. */
+  public static final class Builder {
+    private final List<Path> pluginPaths = new ArrayList<>();
+    private final List<Module> modules = new ArrayList<>();
+    private int threads = Runtime.getRuntime().availableProcessors();
+    private Kernels kernels = Kernels.AUTO;
+
+    private Builder() {}
+
+    /** Loads plugins from a jar, a folder or a {@code .java} file. */
+    public Builder plugins(Path path) {
+      pluginPaths.add(path);
+      return this;
+    }
+
+    /**
+     * Installs a Guice module, which can bind services for plugins and use {@link PluginBinder}.
+     */
+    public Builder module(Module module) {
+      modules.add(module);
+      return this;
+    }
+
+    /** The most threads that one run may use; by default, all processors. It changes no result. */
+    public Builder threads(int threads) {
+      if (threads < 1) {
+        throw new InputException("threads is " + threads + "; give a whole number of at least 1");
+      }
+      this.threads = threads;
+      return this;
+    }
+
+    public Builder kernels(Kernels kernels) {
+      this.kernels = kernels;
+      return this;
+    }
+
+    /**
+     * Finds the plugins and wires the framework.
+     *
+     * @throws InputException if a plugin path is absent, two plugins share a name, or a plugin
+     *     needs a service that no module binds
+     */
+    public Backprop build() {
+      // Guice's generated classes need Unsafe, of which JDK 24 and later warn.
+      System.getProperties().putIfAbsent(GUICE_BYTECODE, "DISABLED");
+      try {
+        return Guice.createInjector(Stage.DEVELOPMENT, new BackpropModule(this))
+            .getInstance(Backprop.class);
+      } catch (CreationException e) {
+        throw WiringFaults.explain(e.getErrorMessages());
+      } catch (ProvisionException e) {
+        throw WiringFaults.explain(e.getErrorMessages());
+      }
+    }
+
+    List<Path> pluginPaths() {
+      return List.copyOf(pluginPaths);
+    }
+
+    List<Module> modules() {
+      return List.copyOf(modules);
+    }
+
+    Resources resources() {
+      return new Resources(threads, kernels);
+    }
+  }
+}

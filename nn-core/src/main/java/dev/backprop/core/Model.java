@@ -1,0 +1,275 @@
+package dev.backprop.core;
+
+import dev.backprop.api.Cells;
+import dev.backprop.api.Column;
+import dev.backprop.api.Dataset;
+import dev.backprop.api.InputException;
+import dev.backprop.api.Table;
+import dev.backprop.api.Task;
+import dev.backprop.core.internal.data.Columns;
+import dev.backprop.core.internal.data.GivenTable;
+import dev.backprop.core.internal.encoding.InputColumn;
+import dev.backprop.core.internal.graph.Op;
+import dev.backprop.core.internal.model.ArrayRunner;
+import dev.backprop.core.internal.model.Layers;
+import dev.backprop.core.internal.model.ModelFile;
+import dev.backprop.core.internal.model.Predictions;
+import dev.backprop.core.internal.model.Trained;
+import dev.backprop.core.internal.pipeline.Effective;
+import dev.backprop.core.internal.plugin.Choice;
+import dev.backprop.core.internal.plugin.Registry;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A trained model: raw values in, answers in the user's units out. Immutable and thread-safe.
+ *
+ * <p>Faults in the values given to it are {@link InputException}s.
+ */
+public final class Model {
+  private static final Logger LOG = LoggerFactory.getLogger(Model.class);
+
+  private final Trained trained;
+  private final ArrayRunner arrays;
+  private final Set<String> warnedColumns = ConcurrentHashMap.newKeySet();
+
+  Model(Trained trained, Kernels kernels) {
+    this.trained = trained;
+    this.arrays = new ArrayRunner(trained, kernels);
+  }
+
+  /**
+   * Loads a model, taking any plugin that it calls from the class path. {@link Backprop#load} also
+   * finds plugins in jars and Guice modules.
+   *
+   * @throws InputException if the file cannot be read, is damaged, or needs a plugin that is absent
+   */
+  public static Model load(Path file) {
+    return read(file, Backprop::classPathRegistry, Kernels.AUTO);
+  }
+
+  /** As {@link #load(Path)}. The stream is read to its end, and left open. */
+  public static Model load(InputStream in) {
+    return read(in, Backprop::classPathRegistry, Kernels.AUTO);
+  }
+
+  static Model read(Path file, Supplier<Registry> registry, Kernels kernels) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return new Model(ModelFile.read(in, file.toString(), registry), kernels);
+    } catch (IOException e) {
+      throw InputException.unreadable(file.toString(), e);
+    }
+  }
+
+  static Model read(InputStream in, Supplier<Registry> registry, Kernels kernels) {
+    try {
+      return new Model(ModelFile.read(in, "the stream", registry), kernels);
+    } catch (IOException e) {
+      throw InputException.unreadable("the stream", e);
+    }
+  }
+
+  /** Whether a file is a model, judged by its first bytes. */
+  public static boolean isModelFile(Path file) {
+    if (!Files.isRegularFile(file)) {
+      return false;
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      return ModelFile.startsAsModel(in);
+    } catch (IOException e) {
+      throw InputException.unreadable(file.toString(), e);
+    }
+  }
+
+  /**
+   * Checks that {@link #save} may write here, so that a program can find out before it trains.
+   *
+   * @throws InputException if the folder is absent, or the path holds anything but a model
+   */
+  public static void checkDestination(Path file) {
+    WholeFile.checkDestination(file, "a model", Model::isModelFile);
+  }
+
+  /** Saves the model, whole or not at all. It replaces an earlier model, and no other file. */
+  public void save(Path file) throws IOException {
+    checkDestination(file);
+    WholeFile.write(file, this::save);
+  }
+
+  /** Writes the model, and leaves the stream open. */
+  public void save(OutputStream out) throws IOException {
+    out.write(ModelFile.write(trained));
+  }
+
+  public Task task() {
+    return trained.task();
+  }
+
+  /** The columns that it was trained on, in the order that arrays give them. */
+  public List<Column> inputs() {
+    return trained.inputs().stream().map(InputColumn::column).toList();
+  }
+
+  /** The inputs that have an effect. Only these need be given by name. */
+  public List<Column> neededInputs() {
+    return trained.needed();
+  }
+
+  public List<String> targets() {
+    return trained.targets();
+  }
+
+  /** The labels of a target, in the order of its probabilities; none for regression. */
+  public List<String> classes(String target) {
+    int index = targetIndex(trained, target);
+    return trained.classes().isEmpty() ? List.of() : trained.classes().get(index).list();
+  }
+
+  /** The number of units in each layer of its network, encoded inputs first. */
+  public List<Integer> shape() {
+    return trained.networks().get(0).layout().shape();
+  }
+
+  /** The name of each layer's transfer function. */
+  public List<String> functions() {
+    return trained.networks().get(0).functions().stream().map(Effective::nameOf).toList();
+  }
+
+  /** The layers of its network, with their parameters. */
+  public List<Layer> layers() {
+    Op.Network network = trained.networks().get(0);
+    return Layers.of(
+        network.layout(), network.functions(), network.layout().read(network.weights()));
+  }
+
+  /** The pipeline that made it, with every default filled in, as maps, lists and scalars. */
+  public Map<String, Object> pipeline() {
+    return Effective.frozen(trained.pipeline());
+  }
+
+  /** How its training went: the version of Backprop, the epochs, and why it stopped. */
+  public Map<String, Object> history() {
+    return Effective.frozen(trained.history());
+  }
+
+  /**
+   * Predicts from one number for each of the {@link #inputs}, with NaN for a missing one.
+   *
+   * @return each target's value; for classification, the probabilities of each target's classes
+   */
+  public double[] predict(double[] inputs) {
+    double[] answers = new double[trained.width()];
+    arrays.predict(inputs, answers);
+    return answers;
+  }
+
+  /** As {@link #predict(double[])}, into the caller's array. This allocates nothing. */
+  public void predict(double[] inputs, double[] answers) {
+    arrays.predict(inputs, answers);
+  }
+
+  /** As {@link #predict(double[])} for many rows, which is much faster than one at a time. */
+  public double[][] predict(double[][] rows) {
+    double[][] answers = new double[rows.length][trained.width()];
+    arrays.predict(rows, answers);
+    return answers;
+  }
+
+  /** As {@link #predict(double[][])}, into the caller's arrays. */
+  public void predict(double[][] rows, double[][] answers) {
+    arrays.predict(rows, answers);
+  }
+
+  /**
+   * Predicts from raw values by column name: numbers, text or {@code LocalDate}s, and null for a
+   * missing one. Other names are ignored.
+   */
+  public Prediction predict(Map<String, ? extends @Nullable Object> values) {
+    Table.Builder row = Table.builder().places(only -> "the values");
+    values.forEach(
+        (name, value) ->
+            row.text(
+                name,
+                value instanceof Double || value instanceof Float
+                    ? Cells.spell(Double.parseDouble(value.toString()))
+                    : Objects.toString(value, "")));
+    return new Prediction(trained, predict(row.build()));
+  }
+
+  /**
+   * Predicts every row of a table, whose columns are matched by name.
+   *
+   * @return a column for each target, and for classification one more for each class's probability,
+   *     named like {@code p(cat)}, or {@code p(pet=cat)} among several targets
+   */
+  public Table predict(Table table) {
+    List<Table> result = new ArrayList<>();
+    predict(
+        new GivenTable(table, List.of()),
+        List.of(),
+        result::add,
+        (column, warning) -> {
+          // A service may meet the same new label in every request.
+          if (warnedColumns.add(column)) {
+            LOG.warn(warning);
+          }
+        });
+    return result.get(0);
+  }
+
+  /**
+   * Predicts a dataset batch by batch, as {@link #predict(Table)} does, in constant memory. There
+   * is at least one batch, even if it has no rows.
+   *
+   * @param keep columns to copy, as text, after the predictions
+   */
+  public void predict(Dataset data, List<String> keep, Consumer<Table> batches) {
+    predict(data, keep, batches, (column, warning) -> LOG.warn(warning));
+  }
+
+  private void predict(
+      Dataset data,
+      List<String> keep,
+      Consumer<Table> batches,
+      BiConsumer<String, String> warnings) {
+
+    List<Choice<?>> plugins = new ArrayList<>(trained.plugins());
+    plugins.add(Choice.given(data));
+    Choice.blaming(
+            plugins,
+            () ->
+                arrays.withRunner(
+                    runner ->
+                        new Predictions(trained, runner).stream(Columns.of(data), keep, batches)))
+        .forEach(warnings);
+  }
+
+  Trained trained() {
+    return trained;
+  }
+
+  static int targetIndex(Trained model, String target) {
+    int index =
+        model.targets().stream().map(Cells::nameKey).toList().indexOf(Cells.nameKey(target));
+    if (index < 0) {
+      throw new IllegalArgumentException(
+          "there is no target " + target + "; the targets are " + model.targets());
+    }
+    return index;
+  }
+}

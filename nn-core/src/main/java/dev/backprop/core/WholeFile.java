@@ -1,0 +1,122 @@
+package dev.backprop.core;
+
+import dev.backprop.api.InputException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
+import java.util.Random;
+import java.util.function.Predicate;
+
+/** Writes a file so that it appears whole or not at all. */
+public final class WholeFile {
+  /** What to write. */
+  public interface Contents {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  private WholeFile() {}
+
+  /**
+   * Checks that a result may be written to a file: one that is new, empty, or an earlier result.
+   *
+   * @param kind what the result is, such as "a model"
+   * @throws InputException if it may not
+   */
+  public static void checkDestination(Path file, String kind, Predicate<Path> isOfThatKind) {
+    Path folder = Objects.requireNonNullElse(file.toAbsolutePath().getParent(), file);
+    if (Files.isDirectory(file)) {
+      throw new InputException(file + " is a folder; give the name of a file");
+    }
+    if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+      throw new InputException(
+          file
+              + ": its folder "
+              + (Files.isDirectory(folder) ? "cannot be written to" : "does not exist")
+              + "; give another path");
+    }
+    if (Files.exists(file)
+        && !(Files.isRegularFile(file)
+            && (file.toFile().length() == 0 || isOfThatKind.test(file)))) {
+      throw new InputException(
+          file
+              + " exists and is not "
+              + kind
+              + ", so it is not replaced; give another name, or remove it");
+    }
+  }
+
+  /** Writes beside the file, flushes to disk, and renames over it. A link is followed. */
+  public static void write(Path file, Contents contents) throws IOException {
+    Path target = Files.exists(file) ? file.toRealPath() : file;
+    viaTemporary(
+        target,
+        contents,
+        temporary -> Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE));
+  }
+
+  /**
+   * As {@link #write}, to the first of {@code stem.extension}, {@code stem-2.extension} and so on
+   * that does not exist, even if another process is doing the same.
+   */
+  public static Path writeNew(Path folder, String stem, String extension, Contents contents)
+      throws IOException {
+    return viaTemporary(
+        folder.resolve(stem + extension),
+        contents,
+        temporary -> {
+          for (int number = 1; ; number++) {
+            Path file = folder.resolve(stem + (number == 1 ? "" : "-" + number) + extension);
+            if (claim(file, temporary)) {
+              return file;
+            }
+          }
+        });
+  }
+
+  /** A hard link takes the name and fills it in one step, where a rename could replace a file. */
+  private static boolean claim(Path file, Path temporary) throws IOException {
+    try {
+      try {
+        Files.createLink(file, temporary);
+      } catch (UnsupportedOperationException | FileSystemException noLink) {
+        Files.move(temporary, file);
+      }
+      return true;
+    } catch (FileAlreadyExistsException taken) {
+      return false;
+    }
+  }
+
+  private interface Publisher {
+    Path publish(Path temporary) throws IOException;
+  }
+
+  private static Path viaTemporary(Path file, Contents contents, Publisher publisher)
+      throws IOException {
+    Path temporary =
+        file.resolveSibling(
+            ".backprop-"
+                + ProcessHandle.current().pid()
+                + "-"
+                + Long.toHexString(new Random().nextLong())
+                + ".tmp");
+    try {
+      try (FileChannel channel =
+          FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+        contents.writeTo(Channels.newOutputStream(channel));
+        channel.force(true);
+      }
+      return publisher.publish(temporary);
+    } finally {
+      Files.deleteIfExists(temporary);
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package dev.backprop.core.internal.codegen;
+
+import java.lang.invoke.MethodHandles;
+import java.util.BitSet;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.GeneratorAdapter;
+import org.objectweb.asm.commons.Method;
+
+/** The class being generated for one kernel. It is hidden, so it is unloaded with its last use. */
+public final class Program {
+  static final Type SELF = Type.getObjectType("dev/backprop/core/internal/codegen/Generated");
+  private static final Type OBJECT = Type.getType(Object.class);
+  private static final Method CONSTRUCTOR = new Method("<init>", "()V");
+
+  private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
+  private final BitSet written = new BitSet();
+  private int parts;
+
+  private Program() {}
+
+  /**
+   * A compiled kernel.
+   *
+   * @param writes whether it stores into the array in a given slot of its objects
+   */
+  public record Compiled(Routine routine, IntPredicate writes) {}
+
+  public static Compiled compile(Target target, Consumer<Code> body) {
+    return new Program().define(target, body);
+  }
+
+  private Compiled define(Target target, Consumer<Code> body) {
+    writer.visit(
+        Opcodes.V17,
+        Opcodes.ACC_FINAL,
+        SELF.getInternalName(),
+        null,
+        OBJECT.getInternalName(),
+        new String[] {Type.getInternalName(Routine.class)});
+    method(
+        Opcodes.ACC_PUBLIC,
+        CONSTRUCTOR,
+        out -> {
+          out.loadThis();
+          out.invokeConstructor(OBJECT, CONSTRUCTOR);
+        });
+    method(
+        Opcodes.ACC_PUBLIC,
+        new Method("run", "([Ljava/lang/Object;[I[D)V"),
+        out -> body.accept(new Code(this, out, target)));
+    writer.visitEnd();
+    try {
+      Class<?> generated =
+          MethodHandles.lookup().defineHiddenClass(writer.toByteArray(), true).lookupClass();
+      return new Compiled((Routine) generated.getConstructor().newInstance(), written::get);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("a generated kernel could not be loaded", e);
+    }
+  }
+
+  /** Adds a static method that takes the kernel's arguments and one more int. */
+  Method part(Consumer<GeneratorAdapter> body) {
+    Method part = new Method("part" + parts++, "([Ljava/lang/Object;[I[DI)V");
+    method(Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC, part, body);
+    return part;
+  }
+
+  void markWritten(int slot) {
+    written.set(slot);
+  }
+
+  private void method(int access, Method method, Consumer<GeneratorAdapter> body) {
+    GeneratorAdapter out = new GeneratorAdapter(access, method, null, null, writer);
+    out.visitCode();
+    body.accept(out);
+    out.returnValue();
+    out.endMethod();
+  }
+}

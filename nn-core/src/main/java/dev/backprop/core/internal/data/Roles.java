@@ -1,0 +1,135 @@
+package dev.backprop.core.internal.data;
+
+import dev.backprop.api.Cells;
+import dev.backprop.api.Column;
+import dev.backprop.api.InputException;
+import dev.backprop.api.Schema;
+import dev.backprop.api.Table;
+import dev.backprop.api.Task;
+import dev.backprop.core.internal.pipeline.Faults;
+import dev.backprop.core.internal.pipeline.Plan;
+import dev.backprop.core.internal.pipeline.Settings;
+import dev.backprop.core.internal.plugin.Suggestions;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What each of a dataset's columns is for, and so what the task is. */
+public record Roles(List<Column> inputs, List<Column> targets, Task task) {
+  /** Decides from the pipeline, and where that is silent, from the dataset and its targets. */
+  static Roles of(Plan plan, Schema schema, Columns columns) {
+    Settings settings = plan.settings();
+    Faults faults = new Faults();
+    List<String> targetNames = settings.target().isEmpty() ? schema.targets() : settings.target();
+    if (targetNames.isEmpty()) {
+      throw new InputException(
+          "no target is given for "
+              + settings.data().plugin().label()
+              + "; name the column to predict with --target, or with target in the pipeline; "
+              + Suggestions.offer("", columns.all().stream().map(Column::name).toList()));
+    }
+    BiFunction<String, List<String>, Set<Column>> named =
+        (key, names) -> {
+          Set<Column> found = new LinkedHashSet<>();
+          for (String name : columns.expand(names)) {
+            columns
+                .find(name)
+                .ifPresentOrElse(
+                    found::add,
+                    () -> faults.add(plan.place(key), key + ": " + columns.absent(List.of(name))));
+          }
+          return found;
+        };
+    Set<Column> targets = named.apply("target", targetNames);
+    Set<Column> ignored = named.apply("ignore", settings.ignore());
+    Set<Column> categories = named.apply("categories", settings.categories());
+    targets.stream()
+        .filter(ignored::contains)
+        .forEach(
+            column ->
+                faults.add(
+                    plan.place("ignore"),
+                    "ignore: "
+                        + Cells.quote(column.name())
+                        + " is a target, so it cannot be left out"));
+    faults.throwIfAny();
+
+    UnaryOperator<Column> typed =
+        column -> categories.contains(column) ? as(column, Column.Type.TEXT) : column;
+    List<Column> inputs =
+        columns.all().stream()
+            .filter(column -> !targets.contains(column) && !ignored.contains(column))
+            .map(typed)
+            .toList();
+    if (inputs.isEmpty()) {
+      throw new InputException(
+          settings.data().plugin().label()
+              + ": no column is left to learn from besides the target; if the file's cells are not"
+              + " split, set data.separator");
+    }
+    List<Column> answers = targets.stream().map(typed).toList();
+    boolean ownTargets = targets.stream().map(Column::name).toList().equals(schema.targets());
+    Task task =
+        settings
+            .task()
+            .or(() -> schema.task().filter(declared -> ownTargets))
+            .orElseGet(() -> infer(plan, columns, answers));
+    if (task == Task.REGRESSION
+        && answers.stream().anyMatch(column -> column.type() == Column.Type.DATE)) {
+      throw plan.fault(
+          "target", "a date cannot be predicted; give it as a number, such as days since a start");
+    }
+    Column.Type type = task == Task.CLASSIFICATION ? Column.Type.TEXT : Column.Type.NUMBER;
+    return new Roles(inputs, answers.stream().map(column -> as(column, type)).toList(), task);
+  }
+
+  /** The inputs, and then the targets. */
+  public List<Column> all() {
+    return Stream.concat(inputs.stream(), targets.stream()).toList();
+  }
+
+  private static Task infer(Plan plan, Columns columns, List<Column> targets) {
+    List<Column> numeric = targets.stream().filter(column -> !column.isText()).toList();
+    if (numeric.isEmpty() || haveTwoValues(columns, numeric)) {
+      return Task.CLASSIFICATION;
+    }
+    if (numeric.size() < targets.size()) {
+      throw plan.fault(
+          "target",
+          "some targets are labels and some are quantities; train a model for each kind, or set"
+              + " task to classification");
+    }
+    return Task.REGRESSION;
+  }
+
+  /** Reads only as far as a third value. */
+  private static boolean haveTwoValues(Columns columns, List<Column> targets) {
+    List<Set<Double>> values =
+        Stream.<Set<Double>>generate(HashSet::new).limit(targets.size()).toList();
+    try (Stream<Table> tables = columns.read(targets)) {
+      return tables.allMatch(
+              table ->
+                  IntStream.range(0, targets.size())
+                      .allMatch(
+                          column -> {
+                            Set<Double> seen = values.get(column);
+                            for (int row = 0; row < table.rows() && seen.size() <= 2; row++) {
+                              if (!Double.isNaN(table.number(column, row))) {
+                                seen.add(table.number(column, row) + 0.0);
+                              }
+                            }
+                            return seen.size() <= 2;
+                          }))
+          && values.stream().allMatch(seen -> seen.size() == 2);
+    }
+  }
+
+  private static Column as(Column column, Column.Type type) {
+    return new Column(column.name(), type);
+  }
+}

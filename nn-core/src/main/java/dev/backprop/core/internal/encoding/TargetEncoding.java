@@ -1,0 +1,201 @@
+package dev.backprop.core.internal.encoding;
+
+import dev.backprop.api.Cells;
+import dev.backprop.api.Column;
+import dev.backprop.api.InputException;
+import dev.backprop.api.Range;
+import dev.backprop.api.Table;
+import dev.backprop.core.internal.data.Labels;
+import dev.backprop.core.internal.data.Problem;
+import dev.backprop.core.internal.data.Rows;
+import dev.backprop.core.internal.graph.Graph;
+import dev.backprop.core.internal.graph.Op;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+
+/**
+ * The way between a model's targets and its network's outputs.
+ *
+ * <p>A "score" is a target in the user's terms: a quantity, or for each class 1 if it is the true
+ * one. An output unit stands for one score, times a factor plus an offset, which puts it inside the
+ * output function's range. Two classes share one unit, the second's, unless the output is softmax.
+ */
+public final class TargetEncoding {
+  /** The share of a bounded range left free at each end, where its function has saturated. */
+  private static final double MARGIN = 0.1;
+
+  private final List<Labels> classes;
+  private final boolean softmax;
+  private final List<Double> factors = new ArrayList<>();
+  private final List<Double> offsets = new ArrayList<>();
+  private final List<Double> baseline = new ArrayList<>();
+
+  /** The range is that of the output function. */
+  public TargetEncoding(Problem problem, Range range, boolean softmax, boolean scale) {
+    this.classes = problem.classes();
+    this.softmax = softmax;
+    List<Column> targets = problem.roles().targets();
+    for (int target = 0; target < targets.size(); target++) {
+      int column = problem.roles().inputs().size() + target;
+      if (classes.isEmpty()) {
+        fitQuantity(
+            targets.get(target).name(), NumberSummary.of(problem.training(), column), range, scale);
+      } else {
+        fitClasses(classes.get(target), problem.training(), column, range);
+      }
+    }
+  }
+
+  private void fitQuantity(String name, NumberSummary summary, Range range, boolean scale) {
+    baseline.add(summary.mean());
+    if (!scale) {
+      if (summary.min() < range.low() || summary.max() > range.high()) {
+        throw new InputException(
+            "the target "
+                + Cells.quote(name)
+                + " runs from "
+                + Cells.spell(summary.min())
+                + " to "
+                + Cells.spell(summary.max())
+                + ", but the output function only gives "
+                + Cells.spell(range.low())
+                + " to "
+                + Cells.spell(range.high())
+                + "; turn scale on, or choose a linear output");
+      }
+      addUnit(1, 0, 0);
+    } else if (!summary.varies()) {
+      throw new InputException(
+          "the target "
+              + Cells.quote(name)
+              + " has a single value, "
+              + Cells.spell(summary.min())
+              + ", in the training rows, so there is nothing to learn; it needs at least two values"
+              + " or classes");
+    } else if (range.isBounded()) {
+      double span = range.high() - range.low();
+      addUnit(
+          (0.5 - MARGIN) * span / (summary.max() / 2 - summary.min() / 2),
+          summary.min(),
+          range.low() + MARGIN * span);
+    } else if (Double.isFinite(range.low())) {
+      addUnit(1 / summary.deviation(), summary.min(), Math.max(0, range.low()) + MARGIN);
+    } else if (Double.isFinite(range.high())) {
+      addUnit(1 / summary.deviation(), summary.max(), Math.min(0, range.high()) - MARGIN);
+    } else {
+      addUnit(1 / summary.deviation(), summary.mean(), 0);
+    }
+  }
+
+  private void fitClasses(Labels labels, Rows training, int column, Range range) {
+    double[] counts = new double[labels.size()];
+    training.texts(column).forEach(cell -> counts[labels.indexOf(cell)]++);
+    double rows = training.size();
+    DoubleStream.of(counts).forEach(count -> baseline.add(count / rows));
+    double no =
+        range.isBounded() ? range.low() : Math.min(Math.max(0, range.low()), range.high() - 1);
+    for (int unit = 0; unit < unitsOf(labels); unit++) {
+      addUnit(range.isBounded() ? range.high() - range.low() : 1, 0, no);
+    }
+  }
+
+  /** Adds a unit that scales by a factor, and maps the given score to the given output. */
+  private void addUnit(double factor, double score, double output) {
+    factors.add(factor);
+    offsets.add(output - score * factor);
+  }
+
+  private int unitsOf(Labels labels) {
+    return labels.size() == 2 && !softmax ? 1 : labels.size();
+  }
+
+  /** The number of output units. */
+  public int units() {
+    return factors.size();
+  }
+
+  /** The number of classes of each target. */
+  public List<Integer> groups() {
+    return classes.stream().map(Labels::size).toList();
+  }
+
+  /** The scores of the trivial model: the mean, or how common each class is. */
+  public List<Double> baseline() {
+    return List.copyOf(baseline);
+  }
+
+  /** Writes the network's targets for a row, whose target columns start at {@code first}. */
+  public void encode(Table table, int first, int row, double[] into) {
+    if (classes.isEmpty()) {
+      Arrays.setAll(
+          into, unit -> table.number(first + unit, row) * factors.get(unit) + offsets.get(unit));
+      return;
+    }
+    int unit = 0;
+    for (int target = 0; target < classes.size(); target++) {
+      Labels labels = classes.get(target);
+      int label = labels.indexOf(table.text(first + target, row));
+      for (int each = labels.size() - unitsOf(labels); each < labels.size(); each++, unit++) {
+        into[unit] = offsets.get(unit) + (each == label ? factors.get(unit) : 0);
+      }
+    }
+  }
+
+  /** The RMS error of the scores, from each unit's mean squared error. */
+  public double rms(double[] meanSquares) {
+    double sum = 0;
+    for (int unit = 0; unit < meanSquares.length; unit++) {
+      sum += meanSquares[unit] / factors.get(unit) / factors.get(unit) * shareOf(unit);
+    }
+    return Math.sqrt(sum);
+  }
+
+  /** A unit's weight in the mean: targets count alike, and so do the classes of each. */
+  private double shareOf(int unit) {
+    int end = 0;
+    for (Labels labels : classes) {
+      end += unitsOf(labels);
+      if (unit < end) {
+        return 1.0 / unitsOf(labels) / classes.size();
+      }
+    }
+    return 1.0 / units();
+  }
+
+  /** Adds the operations from the network's outputs to scores, and returns the last. */
+  public int decode(Graph.Builder graph, int network) {
+    int scores =
+        graph.scale(
+            network,
+            factors.stream().map(factor -> 1 / factor).toList(),
+            IntStream.range(0, units())
+                .mapToObj(unit -> 0 - offsets.get(unit) / factors.get(unit))
+                .toList());
+    if (units() == baseline.size()) {
+      return scores;
+    }
+    List<Integer> picks = new ArrayList<>();
+    List<Double> signs = new ArrayList<>();
+    int unit = 0;
+    for (Labels labels : classes) {
+      if (unitsOf(labels) == 1) {
+        picks.add(unit);
+        signs.add(-1.0);
+      }
+      for (int each = 0; each < unitsOf(labels); each++) {
+        picks.add(unit++);
+        signs.add(1.0);
+      }
+    }
+    int doubled =
+        graph.add(
+            new Op.Select(
+                scores, List.copyOf(picks), Collections.nCopies(picks.size(), Double.NaN)));
+    return graph.scale(
+        doubled, List.copyOf(signs), signs.stream().map(sign -> sign < 0 ? 1.0 : 0.0).toList());
+  }
+}

@@ -1,0 +1,122 @@
+package dev.backprop.core.internal.engine;
+
+import dev.backprop.api.Loss;
+import dev.backprop.core.internal.codegen.Buffer;
+import dev.backprop.core.internal.codegen.Code;
+import dev.backprop.core.internal.codegen.Index;
+import dev.backprop.core.internal.engine.Product.Matrix;
+import dev.backprop.core.internal.kernel.Call;
+import dev.backprop.core.internal.kernel.Processor;
+import dev.backprop.core.internal.kernel.Store;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a block of rows forward through a network. Used by one thread at a time. */
+final class BlockForward {
+  /** The most rows in a block: four of the widest vectors, so a panel's row is one tile wide. */
+  static final int MAX_ROWS = 64;
+
+  private static final int WORK = 0;
+  private static final int WEIGHTS = 1;
+  private static final int FUNCTION = 2;
+  private static final int LOSS = 3;
+
+  private static final int AT = 0;
+  private static final int SIZE = 1;
+  private static final int COUNT = 2;
+  private static final int LEARNT_AT = 3;
+  private static final int INTEGERS = 4;
+
+  final Workspace panels;
+  private final Processor processor;
+  private final Layout layout;
+  private final Store weights;
+  private final @Nullable Loss loss;
+  private final Product[] products;
+  private final Runnable[][] stages;
+
+  /** With a loss, the pass goes on to the output layer's losses and deltas. */
+  BlockForward(Processor processor, Layout layout, Store weights, int rows, @Nullable Loss loss) {
+    this.processor = processor;
+    this.layout = layout;
+    this.weights = weights;
+    this.loss = loss;
+    int stride = Processor.padded(rows);
+    panels = new Workspace(processor, layout, stride, loss != null);
+    Object work = panels.store.array();
+    int count = layout.layers().size();
+    products = new Product[count];
+    stages = new Runnable[count][];
+    for (int index = 0; index < count; index++) {
+
+      Layout.Layer layer = layout.layers().get(index);
+      products[index] =
+          new Product(
+              processor,
+              new Matrix(weights.array(), layer.at(), 1, layer.pitch()),
+              new Matrix(work, panels.feedAt(index), stride, 1),
+              new Matrix(work, panels.at(index, Signal.NET), stride, 1),
+              layer.units(),
+              stride);
+      List<Stage> steps =
+          loss != null && index == count - 1
+              ? Stages.output(layer.activation(), loss)
+              : Stages.forward(layer.activation(), loss != null);
+      stages[index] = bind(steps, index);
+    }
+  }
+
+  /** Runs the first {@code rows} rows of the input panel. */
+  void run(int rows) {
+    for (int index = 0; index < products.length; index++) {
+      products[index].run(rows, layout.layers().get(index).inputs() + 1, false);
+      for (Runnable stage : stages[index]) {
+        stage.run();
+      }
+    }
+  }
+
+  /** Prepares stages to run on one layer's panels. */
+  Runnable[] bind(List<Stage> steps, int index) {
+    return steps.stream().map(stage -> bind(stage, index)).toArray(Runnable[]::new);
+  }
+
+  private Runnable bind(Stage stage, int index) {
+    Layout.Layer layer = layout.layers().get(index);
+    int stride = panels.stride;
+    Object function =
+        layer.activation() instanceof Activation.Opaque opaque ? opaque.function() : layer;
+    Object[] objects = {
+      panels.store.array(), weights.array(), function, loss == null ? layer : loss
+    };
+    // Only softmax depends on the stride; other stages see a panel as one flat run.
+    String key = stage instanceof SoftmaxStage ? stage.key() + " " + stride : stage.key();
+    Consumer<Code> body = code -> emit(code, stage, stride);
+    Call call =
+        stage instanceof PluginStage
+            ? processor.scalarCall(key, body, INTEGERS, objects)
+            : processor.call(key, body, INTEGERS, 0, objects);
+    call.integers[AT] = panels.at(index, Signal.OUTPUT);
+    call.integers[SIZE] = panels.bufferSize(index);
+    call.integers[COUNT] = layer.units() * stride;
+    call.integers[LEARNT_AT] = layer.learntAt();
+    long work = (long) stage.cost() * layer.units() * stride;
+    return () -> call.run(work);
+  }
+
+  private static void emit(Code code, Stage stage, int stride) {
+    Buffer first = code.buffer(WORK).at(code.integer(AT));
+    Index size = code.integer(SIZE);
+    Buffer learnt = code.buffer(WEIGHTS).at(code.integer(LEARNT_AT));
+    stage.emit(
+        code,
+        new Stage.Site(
+            buffer -> first.at(size.times(buffer)),
+            code.integer(COUNT),
+            stride,
+            learnt,
+            FUNCTION,
+            LOSS));
+  }
+}

@@ -1,0 +1,377 @@
+package dev.backprop.core.internal.engine;
+
+import dev.backprop.api.Loss;
+import dev.backprop.core.internal.codegen.Buffer;
+import dev.backprop.core.internal.codegen.Code;
+import dev.backprop.core.internal.codegen.Index;
+import dev.backprop.core.internal.codegen.Real;
+import dev.backprop.core.internal.kernel.Processor;
+import dev.backprop.core.internal.kernel.Store;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Emits the code that takes one example through a network of a fixed shape: steps c to f of the
+ * classic algorithm. Every position is a constant, so nothing is looked up between the steps.
+ *
+ * <p>Lanes run across a layer's units. The way back needs the weights in [to][from] order, so each
+ * layer but the first has a transposed copy, which receives the same corrections.
+ */
+final class ExampleCode {
+  static final int WORK = 0;
+  static final int WEIGHTS = 1;
+  static final int EXAMPLES = 2;
+  static final int ORDER = 3;
+  static final int TRANSPOSED = 4;
+  static final int VELOCITY = 5;
+  static final int TRANSPOSED_VELOCITY = 6;
+  static final int LOSSES = 7;
+  static final int LOSS = 8;
+
+  /** The first of the slots, one for each layer, that hold opaque functions. */
+  static final int FUNCTIONS = 9;
+
+  static final int FROM = 0;
+  static final int TO = 1;
+
+  /** Minus the learning rate. */
+  static final int STEP = 0;
+
+  static final int MOMENTUM = 1;
+
+  /** Enough independent sums to hide the latency of a multiply-add. */
+  private static final int VECTORS_AT_ONCE = 8;
+
+  /**
+   * Loops of up to this many vector operations are written out, as the JIT's own set-up is dear.
+   */
+  private static final int UNROLLED = 24;
+
+  private final List<Shape> layers = new ArrayList<>();
+  private final int top;
+  private final boolean momentum;
+
+  /** What the code needs of a layer. It holds no plugin, since the code is cached. */
+  private record Shape(
+      int inputs,
+      int units,
+      int at,
+      int pitch,
+      int learntAt,
+      int learnt,
+      int feedAt,
+      int buffersAt,
+      int bufferSize,
+      int transposedAt,
+      List<Stage> forward,
+      List<Stage> backward) {}
+
+  /** Without a loss, only {@link #emitForward} may be used. */
+  ExampleCode(Layout layout, Workspace space, @Nullable Loss loss, boolean momentum) {
+    this.momentum = momentum;
+    top = layout.layers().size() - 1;
+    for (int index = 0; index <= top; index++) {
+      Layout.Layer layer = layout.layers().get(index);
+      Activation activation = layer.activation();
+      layers.add(
+          new Shape(
+              layer.inputs(),
+              layer.units(),
+              layer.at(),
+              layer.pitch(),
+              layer.learntAt(),
+              activation.learnt().size(),
+              space.feedAt(index),
+              space.at(index, Signal.OUTPUT),
+              space.bufferSize(index),
+              transposedAt(layout, index),
+              loss != null && index == top
+                  ? Stages.output(activation, loss)
+                  : Stages.forward(activation, loss != null),
+              loss != null && index < top ? Stages.backward(activation) : List.of()));
+    }
+  }
+
+  /** Where a layer's transposed weights start; for the number of layers, their total length. */
+  static int transposedAt(Layout layout, int layer) {
+    int at = 0;
+    for (int index = 1; index < layer; index++) {
+      at +=
+          layout.layers().get(index).units()
+              * Processor.padded(layout.layers().get(index).inputs());
+    }
+    return at;
+  }
+
+  /** Names everything that the code depends on. */
+  String key() {
+    StringBuilder key = new StringBuilder("momentum ").append(momentum);
+    for (Shape layer : layers) {
+      key.append(' ').append(layer.inputs()).append('>').append(layer.units());
+      layer.forward().forEach(stage -> key.append(' ').append(stage.key()));
+    }
+    return key.toString();
+  }
+
+  /** Takes the inputs in the workspace to its outputs. */
+  void emitForward(Code code) {
+    for (int index = 0; index <= top; index++) {
+      int number = index;
+      code.part(Index.of(layers.get(0).feedAt()), (part, row) -> nets(part, number, row));
+      stages(code, number, layers.get(index).forward(), Index.of(0));
+    }
+  }
+
+  /** Trains on the examples from position {@link #FROM} up to {@link #TO} of the order. */
+  void emitTraining(Code code) {
+    int width = 1 + layers.get(0).inputs() + layers.get(top).units();
+    code.loop(
+        code.integer(FROM),
+        code.integer(TO),
+        1,
+        position -> {
+          Index example = code.let(code.lookUp(ORDER, position).times(width));
+          for (int index = 0; index <= top; index++) {
+            int number = index;
+            code.part(example, (part, row) -> nets(part, number, row));
+            stages(code, index, layers.get(index).forward(), example);
+          }
+          for (int index = top; index >= 0; index--) {
+            int number = index;
+            if (index > 0) {
+              code.part(example, (part, row) -> passDown(part, number));
+              stages(code, index - 1, layers.get(index - 1).backward(), example);
+            }
+            code.part(example, (part, row) -> correct(part, number, row));
+          }
+        });
+  }
+
+  private void stages(Code code, int index, List<Stage> stages, Index example) {
+    Shape layer = layers.get(index);
+    for (Stage stage : stages) {
+      code.part(
+          example,
+          (part, row) -> {
+            Buffer work = part.buffer(WORK);
+            Buffer targets = part.buffer(EXAMPLES).at(row.plus(1 + layers.get(0).inputs()));
+            IntFunction<Buffer> buffers =
+                buffer ->
+                    buffer == Signal.TARGET.ordinal()
+                        ? targets
+                        : work.at(layer.buffersAt() + buffer * layer.bufferSize());
+            stage.emit(
+                part,
+                new Stage.Site(
+                    buffers,
+                    Index.of(layer.units()),
+                    1,
+                    part.buffer(WEIGHTS).at(layer.learntAt()),
+                    FUNCTIONS + index,
+                    LOSS));
+          });
+    }
+  }
+
+  /** Step c: net = Σ W·X − K. */
+  private void nets(Code code, int index, Index row) {
+    Shape layer = layers.get(index);
+    Buffer feed = feed(code, index, row);
+    Buffer weights = code.buffer(WEIGHTS).at(layer.at());
+    Buffer nets = signal(code, layer, Signal.NET);
+    eachGroup(
+        code,
+        layer.units(),
+        columns -> {
+          List<Code.Variable> sums = zeros(code, columns.size());
+          sweep(
+              code,
+              layer.inputs() + 1,
+              columns.size(),
+              from -> {
+                Real input = code.let(feed.at(from).broadcast(code));
+                for (int v = 0; v < columns.size(); v++) {
+                  Real weight = weights.at(from.times(layer.pitch())).at(columns.get(v)).load(code);
+                  sums.get(v).set(input.timesPlus(weight, sums.get(v).get()));
+                }
+              });
+          store(nets, columns, sums);
+        });
+  }
+
+  /** Step d: Σ W·G for the layer below, from each weight as it was before its correction. */
+  private void passDown(Code code, int index) {
+    Shape layer = layers.get(index);
+    Shape below = layers.get(index - 1);
+    Buffer deltas = signal(code, layer, Signal.DELTA);
+    Buffer outputs = signal(code, below, Signal.OUTPUT);
+    Corrector corrector = new Corrector(code, TRANSPOSED, TRANSPOSED_VELOCITY);
+    Real step = code.number(STEP);
+    eachGroup(
+        code,
+        layer.inputs(),
+        columns -> {
+          List<Code.Variable> sums = zeros(code, columns.size());
+          sweep(
+              code,
+              layer.units(),
+              2 * columns.size(),
+              to -> {
+                Real delta = code.let(deltas.at(to).broadcast(code));
+                Real scaled = code.let(delta.times(step));
+                for (int v = 0; v < columns.size(); v++) {
+                  Index at =
+                      to.times(below.pitch()).plus(columns.get(v)).plus(layer.transposedAt());
+                  Real before =
+                      corrector.correct(at, outputs.at(columns.get(v)).load(code), scaled);
+                  sums.get(v).set(delta.timesPlus(before, sums.get(v).get()));
+                }
+              });
+          store(signal(code, below, Signal.DELTA), columns, sums);
+        });
+  }
+
+  /** Steps e and f: W += L·G·X. */
+  private void correct(Code code, int index, Index row) {
+    Shape layer = layers.get(index);
+    Buffer feed = feed(code, index, row);
+    Buffer deltas = signal(code, layer, Signal.DELTA);
+    Corrector corrector = new Corrector(code, WEIGHTS, VELOCITY);
+    Real step = code.number(STEP);
+    eachGroup(
+        code,
+        layer.units(),
+        columns -> {
+          List<Real> scaled =
+              columns.stream()
+                  .map(column -> code.let(deltas.at(column).load(code).times(step)))
+                  .toList();
+          sweep(
+              code,
+              layer.inputs() + 1,
+              columns.size(),
+              from -> {
+                Real input = code.let(feed.at(from).broadcast(code));
+                for (int v = 0; v < columns.size(); v++) {
+                  corrector.correct(
+                      from.times(layer.pitch()).plus(columns.get(v)).plus(layer.at()),
+                      input,
+                      scaled.get(v));
+                }
+              });
+        });
+    correctLearnt(code.scalar(), layer);
+    if (index == top) {
+      Buffer losses = signal(code, layer, Signal.LOSS);
+      Buffer totals = code.buffer(LOSSES);
+      code.eachVector(
+          Index.of(layer.units()),
+          i -> totals.at(i).store(totals.at(i).load(code).plus(losses.at(i).load(code))));
+    }
+  }
+
+  private void correctLearnt(Code code, Shape layer) {
+    for (int constant = 0; constant < layer.learnt(); constant++) {
+      Buffer slopes = signal(code, layer, Signal.LEARNT).at(constant * layer.bufferSize());
+      Code.Variable sum = code.variable(code.constant(0));
+      code.eachVector(
+          Index.of(layer.units()), unit -> sum.set(sum.get().plus(slopes.at(unit).load(code))));
+      new Corrector(code, WEIGHTS, VELOCITY)
+          .correct(Index.of(layer.learntAt() + constant), sum.get(), code.number(STEP));
+    }
+  }
+
+  /** Corrects the weights in one array, with momentum if there is any. */
+  private final class Corrector {
+    private final Code code;
+    private final Buffer weights;
+    private final Buffer velocities;
+    private final Real decay;
+
+    Corrector(Code code, int weightSlot, int velocitySlot) {
+      this.code = code;
+      weights = code.buffer(weightSlot);
+      velocities = momentum ? code.buffer(velocitySlot) : weights;
+      decay = momentum ? code.number(MOMENTUM) : code.constant(0);
+    }
+
+    /** Adds a · b to the weights at a position, and returns what they were. */
+    Real correct(Index at, Real a, Real b) {
+      Real before = code.let(weights.at(at).load(code));
+      if (momentum) {
+        Real velocity =
+            Rule.flushed(code, a.timesPlus(b, velocities.at(at).load(code).times(decay)));
+        velocities.at(at).store(velocity);
+        weights.at(at).store(before.plus(velocity));
+      } else {
+        weights.at(at).store(a.timesPlus(b, before));
+      }
+      return before;
+    }
+  }
+
+  private Buffer feed(Code code, int index, Index row) {
+    return index == 0
+        ? code.buffer(EXAMPLES).at(row)
+        : code.buffer(WORK).at(layers.get(index).feedAt());
+  }
+
+  private static Buffer signal(Code code, Shape layer, Signal signal) {
+    return code.buffer(WORK).at(layer.buffersAt() + signal.ordinal() * layer.bufferSize());
+  }
+
+  /** Covers a row of columns with groups of vectors, and gives the body where each one starts. */
+  private static void eachGroup(Code code, int columns, Consumer<List<Index>> body) {
+    int lanes = code.lanes();
+    int vectors = (columns + lanes - 1) / lanes;
+    int whole = vectors / VECTORS_AT_ONCE * VECTORS_AT_ONCE;
+    BiConsumer<Index, Integer> group =
+        (first, size) ->
+            body.accept(IntStream.range(0, size).mapToObj(v -> first.plus(v * lanes)).toList());
+    code.loop(
+        Index.of(0),
+        Index.of(whole * lanes),
+        VECTORS_AT_ONCE * lanes,
+        first -> group.accept(first, VECTORS_AT_ONCE));
+    if (whole < vectors) {
+      group.accept(Index.of(whole * lanes), vectors - whole);
+    }
+  }
+
+  private static void sweep(Code code, int count, int operations, Consumer<Index> body) {
+    if (count * operations > UNROLLED) {
+      code.loop(Index.of(0), Index.of(count), 1, body);
+    } else {
+      IntStream.range(0, count).forEach(step -> body.accept(Index.of(step)));
+    }
+  }
+
+  private static List<Code.Variable> zeros(Code code, int count) {
+    return IntStream.range(0, count).mapToObj(unused -> code.variable(code.constant(0))).toList();
+  }
+
+  private static void store(Buffer buffer, List<Index> columns, List<Code.Variable> sums) {
+    for (int v = 0; v < columns.size(); v++) {
+      buffer.at(columns.get(v)).store(sums.get(v).get());
+    }
+  }
+
+  /** The object arguments, with the workspace standing in wherever a slot is not used. */
+  static Object[] arguments(Layout layout, Workspace space, Store weights) {
+    Object[] objects = new Object[FUNCTIONS + layout.layers().size()];
+    Arrays.fill(objects, space.store.array());
+    objects[WEIGHTS] = weights.array();
+    for (int index = 0; index < layout.layers().size(); index++) {
+      if (layout.layers().get(index).activation() instanceof Activation.Opaque opaque) {
+        objects[FUNCTIONS + index] = opaque.function();
+      }
+    }
+    return objects;
+  }
+}

@@ -1,0 +1,102 @@
+package dev.backprop.core.internal.engine;
+
+import dev.backprop.api.Loss;
+import dev.backprop.core.internal.kernel.Call;
+import dev.backprop.core.internal.kernel.Processor;
+import dev.backprop.core.internal.kernel.Store;
+import org.jspecify.annotations.Nullable;
+
+/** Trains one example at a time, by the classic algorithm. */
+final class ExamplePass {
+  /** Bounds the work in one call, so that a cancellation or a warmer kernel is noticed soon. */
+  private static final int PARAMETERS_A_CALL = 1 << 18;
+
+  private static final int MAX_ROWS_A_CALL = 256;
+
+  private final Layout layout;
+  private final Workspace space;
+  private final Store weights;
+  private final @Nullable Store velocity;
+  private final Store transposed;
+  private final Store transposedVelocity;
+  private final Store losses;
+  private final Call call;
+
+  /** With a store for the last corrections, each correction includes momentum. */
+  ExamplePass(
+      Processor processor,
+      Layout layout,
+      Store weights,
+      @Nullable Store velocity,
+      Examples examples,
+      Loss loss) {
+    this.layout = layout;
+    this.weights = weights;
+    this.velocity = velocity;
+    space = new Workspace(processor, layout, 1, true);
+    transposed = processor.store(ExampleCode.transposedAt(layout, layout.layers().size()));
+    transposedVelocity = processor.store(velocity == null ? 0 : transposed.length());
+    losses = processor.store(Processor.padded(layout.outputs()));
+    Object[] objects = ExampleCode.arguments(layout, space, weights);
+    objects[ExampleCode.EXAMPLES] = examples.array();
+    objects[ExampleCode.TRANSPOSED] = transposed.array();
+    objects[ExampleCode.VELOCITY] = (velocity == null ? weights : velocity).array();
+    objects[ExampleCode.TRANSPOSED_VELOCITY] = transposedVelocity.array();
+    objects[ExampleCode.LOSSES] = losses.array();
+    objects[ExampleCode.LOSS] = loss;
+    ExampleCode code = new ExampleCode(layout, space, loss, velocity != null);
+    call = processor.call("descend " + code.key(), code::emitTraining, 2, 2, objects);
+  }
+
+  boolean hasMomentum() {
+    return velocity != null;
+  }
+
+  /** Catches up with changes that anything else has made to the weights. */
+  void refresh() {
+    transpose(weights, transposed);
+    if (velocity != null) {
+      transpose(velocity, transposedVelocity);
+    }
+  }
+
+  /** Returns the sum of the losses. Runs {@code between} before each run of examples. */
+  double descend(int[] order, int from, int to, double rate, double momentum, Runnable between) {
+    call.objects[ExampleCode.ORDER] = order;
+    call.numbers[ExampleCode.STEP] = -rate;
+    call.numbers[ExampleCode.MOMENTUM] = momentum;
+    int rowsACall = Math.max(1, Math.min(MAX_ROWS_A_CALL, PARAMETERS_A_CALL / layout.parameters()));
+    double loss = 0;
+    for (int first = from; first < to; first += rowsACall) {
+      between.run();
+      int rows = Math.min(rowsACall, to - first);
+      call.integers[ExampleCode.FROM] = first;
+      call.integers[ExampleCode.TO] = first + rows;
+      losses.fill(0, losses.length(), 0);
+      call.run(rows * (3L * layout.parameters() + 100));
+      loss += losses.sum(0, layout.outputs());
+    }
+    return loss;
+  }
+
+  /** A layer's values for the last example. */
+  double[] read(int layer, Signal signal) {
+    double[] values = new double[layout.layers().get(layer).units()];
+    space.store.read(space.at(layer, signal), values, 0, values.length);
+    return values;
+  }
+
+  private void transpose(Store source, Store copy) {
+    for (int index = 1; index < layout.layers().size(); index++) {
+      Layout.Layer layer = layout.layers().get(index);
+      int at = ExampleCode.transposedAt(layout, index);
+      int pitch = Processor.padded(layer.inputs());
+      for (int from = 0; from < layer.inputs(); from++) {
+        int row = layer.weightsAt() + from * layer.pitch();
+        for (int to = 0; to < layer.units(); to++) {
+          copy.set(at + to * pitch + from, source.get(row + to));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,269 @@
+package dev.backprop.core.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.backprop.api.Loss;
+import dev.backprop.api.Objective;
+import dev.backprop.core.internal.kernel.Processor;
+import dev.backprop.core.internal.kernel.Store;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.DoubleSupplier;
+import java.util.random.RandomGenerator;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A network in training: the objective that a trainer sees, and what the loop around it needs. */
+public final class NetworkObjective implements Objective {
+  /** The state that momentum keeps. No rule can spell this name. */
+  private static final String VELOCITY = "#velocity";
+
+  private static final double[] NO_SQUARES = {};
+
+  private final Processor processor;
+  private final Layout layout;
+  private final Examples examples;
+  private final Loss loss;
+  private final Schedule schedule;
+  private final Map<String, Store> stores = new HashMap<>();
+  private final Store weights;
+  private final Shards shards;
+  private final int[] order;
+  private int[] naturalOrder;
+  private int epoch = 1;
+  private int orderedEpoch;
+  private @Nullable ExamplePass examplePass;
+  private boolean examplePassIsStale;
+  private @Nullable Interceptor interceptor;
+
+  /** Stands around each example's step. It takes the step by calling {@code take}, for its loss. */
+  public interface Interceptor {
+    double step(int position, double learningRate, double momentum, DoubleSupplier take);
+  }
+
+  /**
+   * How a run goes through its examples.
+   *
+   * @param checkpoint runs often, on any thread, and throws to abandon the epoch
+   */
+  public record Schedule(long seed, boolean shuffle, Workers workers, Runnable checkpoint) {}
+
+  /** What one layer held during the last step of {@link #descend}, in the classic notation. */
+  public record Snapshot(
+      List<Double> nets, List<Double> outputs, List<Double> slopes, List<Double> gaps) {}
+
+  public NetworkObjective(
+      Processor processor,
+      Layout layout,
+      double[] parameters,
+      Examples examples,
+      Loss loss,
+      Schedule schedule) {
+    this.processor = processor;
+    this.layout = layout;
+    this.examples = examples;
+    this.loss = loss;
+    this.schedule = schedule;
+    weights = store(PARAMETERS);
+    layout.write(parameters, weights);
+    naturalOrder = IntStream.range(0, examples.rows()).toArray();
+    order = naturalOrder.clone();
+    shards =
+        new Shards(
+            processor,
+            layout,
+            weights,
+            store(GRADIENT),
+            examples,
+            loss,
+            schedule.workers(),
+            schedule.checkpoint());
+  }
+
+  @Override
+  public int rows() {
+    return examples.rows();
+  }
+
+  @Override
+  public int size() {
+    return layout.parameters();
+  }
+
+  @Override
+  public List<Block> blocks() {
+    return layout.blocks();
+  }
+
+  @Override
+  public Vector vector(String name) {
+    Store store = store(name);
+    return new Vector() {
+      @Override
+      public double[] read() {
+        return layout.read(store);
+      }
+
+      @Override
+      public void write(double[] values) {
+        examplePassIsStale = true;
+        layout.write(values, store);
+      }
+    };
+  }
+
+  @Override
+  public double loss() {
+    return loss(NO_SQUARES);
+  }
+
+  @Override
+  public double computeGradient() {
+    return shards.gradient(examples, naturalOrder, 0, rows());
+  }
+
+  @Override
+  public double computeGradient(int from, int to) {
+    return shards.gradient(examples, order(from, to), from, to);
+  }
+
+  @Override
+  public double descend(int from, int to, double learningRate, double momentum) {
+    if (examplePass == null || examplePass.hasMomentum() != (momentum != 0)) {
+      examplePass =
+          new ExamplePass(
+              processor, layout, weights, momentum == 0 ? null : store(VELOCITY), examples, loss);
+      examplePassIsStale = true;
+    }
+    if (examplePassIsStale) {
+      examplePass.refresh();
+      examplePassIsStale = false;
+    }
+    ExamplePass pass = examplePass;
+    int[] positions = order(from, to);
+    if (interceptor == null) {
+      return pass.descend(positions, from, to, learningRate, momentum, schedule.checkpoint())
+          / (to - from);
+    }
+    double sum = 0;
+    for (int position = from; position < to; position++) {
+      int first = position;
+      sum +=
+          interceptor.step(
+              first,
+              learningRate,
+              momentum,
+              () ->
+                  pass.descend(
+                      positions, first, first + 1, learningRate, momentum, schedule.checkpoint()));
+    }
+    return sum / (to - from);
+  }
+
+  @Override
+  public Update compile(String rule) {
+    return new Rule(
+        processor,
+        layout,
+        rule,
+        Set.of(PARAMETERS, GRADIENT),
+        this::store,
+        () -> examplePassIsStale = true);
+  }
+
+  @Override
+  public RandomGenerator random(long counter) {
+    return Seeds.TRAINER.random(schedule.seed(), counter);
+  }
+
+  /** Moves to an epoch's order of examples. */
+  public void beginEpoch(int number) {
+    epoch = number;
+  }
+
+  public void interceptSteps(Interceptor interceptor) {
+    this.interceptor = interceptor;
+  }
+
+  /**
+   * As {@link #loss()}; {@code meanSquares}, unless empty, receives each output's squared error.
+   */
+  public double loss(double[] meanSquares) {
+    return shards.loss(examples, naturalOrder, rows(), meanSquares);
+  }
+
+  /** The mean loss of other examples. */
+  public double loss(Examples others) {
+    if (naturalOrder.length < others.rows()) {
+      naturalOrder = IntStream.range(0, others.rows()).toArray();
+    }
+    return shards.loss(others, naturalOrder, others.rows(), NO_SQUARES);
+  }
+
+  /** The mean loss of the first few examples, as a cheap measure of its scale. */
+  public double sampleLoss() {
+    return shards.loss(examples, naturalOrder, Math.min(rows(), BlockForward.MAX_ROWS), NO_SQUARES);
+  }
+
+  /** Overwrites one vector with another. */
+  public void copy(String from, String to) {
+    examplePassIsStale |= store(to) == weights;
+    store(to).copyFrom(store(from));
+  }
+
+  /** The share of the arithmetic so far that vector code did. */
+  public double vectorShare() {
+    double vector = 0;
+    double all = 0;
+    for (Processor each : shards.processors()) {
+      vector += (double) each.vectorWork();
+      all += (double) (each.vectorWork() + each.plainWork());
+    }
+    return all == 0 ? 0 : vector / all;
+  }
+
+  /** The inputs of the example at a position of this epoch's order. */
+  public double[] inputsAt(int position) {
+    return examples.inputs(order(position, position + 1)[position]);
+  }
+
+  public double[] targetsAt(int position) {
+    return examples.targets(order(position, position + 1)[position]);
+  }
+
+  public Snapshot lastStep(int layer) {
+    ExamplePass pass = requireNonNull(examplePass);
+    return new Snapshot(
+        DoubleStream.of(pass.read(layer, Signal.NET)).boxed().toList(),
+        DoubleStream.of(pass.read(layer, Signal.OUTPUT)).boxed().toList(),
+        layout.layers().get(layer).activation() instanceof Activation.Softmax
+            ? List.of()
+            : DoubleStream.of(pass.read(layer, Signal.SLOPE)).boxed().toList(),
+        DoubleStream.of(pass.read(layer, Signal.DELTA)).mapToObj(delta -> 0 - delta).toList());
+  }
+
+  private Store store(String name) {
+    Store store = stores.get(name);
+    if (store == null) {
+      store = processor.store(layout.length());
+      stores.put(name, store);
+    }
+    return store;
+  }
+
+  /** Shuffles on first use, so that a trainer that takes all rows at once never pays for it. */
+  private int[] order(int from, int to) {
+    if (from < 0 || from >= to || to > rows()) {
+      throw new IndexOutOfBoundsException(
+          "examples " + from + " up to " + to + " are not among the " + rows());
+    }
+    if (schedule.shuffle() && orderedEpoch != epoch) {
+      Seeds.ORDER.shuffle(schedule.seed(), epoch, order);
+      orderedEpoch = epoch;
+    }
+    return order;
+  }
+}

@@ -1,0 +1,181 @@
+package dev.backprop.core.internal.engine;
+
+import dev.backprop.core.Precision;
+import dev.backprop.core.internal.codegen.Buffer;
+import dev.backprop.core.internal.codegen.Code;
+import dev.backprop.core.internal.codegen.Index;
+import dev.backprop.core.internal.codegen.Real;
+import dev.backprop.core.internal.kernel.Call;
+import dev.backprop.core.internal.kernel.Processor;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The matrix product behind every pass over a block: C = A · B, or C += A · B.
+ *
+ * <p>A tile of C stays in registers while the depth is swept, with each element of A broadcast
+ * against vectors from a row of B. A may have any strides, so nothing is transposed for it.
+ */
+final class Product {
+  /** How far a tile may overrun the last row of A and of C. */
+  static final int SPARE_ROWS = 7;
+
+  private static final int A = 0;
+  private static final int B = 1;
+  private static final int C = 2;
+  private static final int START = 3;
+
+  private static final int A_AT = 0;
+  private static final int A_ROW = 1;
+  private static final int A_STEP = 2;
+  private static final int B_AT = 3;
+  private static final int B_STEP = 4;
+  private static final int C_AT = 5;
+  private static final int C_ROW = 6;
+  private static final int START_AT = 7;
+  private static final int START_ROW = 8;
+  private static final int ROWS = 9;
+  private static final int DEPTH = 10;
+  private static final int FIRST_COLUMN = 11;
+  private static final int END_COLUMN = 12;
+  private static final int INTEGERS = 13;
+
+  private final Call wide;
+  private final Call narrow;
+  private final int wideColumns;
+  private final Object zeros;
+  private final int rows;
+  private final int outputAt;
+  private final int outputRow;
+
+  /** A matrix in an array: where it starts, and the distances to its next row and next column. */
+  record Matrix(Object array, int at, int row, int column) {}
+
+  /** The columns of {@code b} and {@code c} must be adjacent. */
+  Product(Processor processor, Matrix a, Matrix b, Matrix c, int rows, int maxColumns) {
+    this.rows = rows;
+    outputAt = c.at();
+    outputRow = c.row();
+    zeros = processor.store(Processor.padded(maxColumns)).array();
+    wideColumns = processor.precision() == Precision.FLOAT64 ? 32 : 64;
+    wide =
+        processor.call(
+            "wide product", Product::emitWide, INTEGERS, 0, a.array(), b.array(), c.array(), zeros);
+    narrow =
+        processor.call(
+            "narrow product",
+            code -> emit(code, 8, 1),
+            INTEGERS,
+            0,
+            a.array(),
+            b.array(),
+            c.array(),
+            zeros);
+    for (Call call : List.of(wide, narrow)) {
+      int[] arguments = call.integers;
+      arguments[A_AT] = a.at();
+      arguments[A_ROW] = a.row();
+      arguments[A_STEP] = a.column();
+      arguments[B_AT] = b.at();
+      arguments[B_STEP] = b.row();
+      arguments[C_AT] = c.at();
+      arguments[C_ROW] = c.row();
+      arguments[ROWS] = rows;
+    }
+  }
+
+  /** Sends the result to the same place in another array from now on. */
+  void redirect(Object array) {
+    wide.objects[C] = array;
+    narrow.objects[C] = array;
+  }
+
+  void run(int columns, int depth, boolean accumulate) {
+    int split = Processor.padded(columns) / wideColumns * wideColumns;
+    run(wide, 0, Math.min(split, columns), depth, accumulate);
+    run(narrow, split, columns, depth, accumulate);
+  }
+
+  private void run(Call call, int first, int end, int depth, boolean accumulate) {
+    if (first >= end) {
+      return;
+    }
+    int[] arguments = call.integers;
+    // Starting from an array either way keeps a branch, and so a recompilation, out of the kernel.
+    call.objects[START] = accumulate ? call.objects[C] : zeros;
+    arguments[START_AT] = accumulate ? outputAt : 0;
+    arguments[START_ROW] = accumulate ? outputRow : 0;
+    arguments[DEPTH] = depth;
+    arguments[FIRST_COLUMN] = first;
+    arguments[END_COLUMN] = end;
+    call.run((long) rows * depth * (end - first));
+  }
+
+  private static void emitWide(Code code) {
+    if (code.target().vectorBits() == 512) {
+      emit(code, Integer.getInteger("mr", 4), 4);
+    } else {
+      emit(code, Integer.getInteger("mr", 4), 2);
+    }
+  }
+
+  private static void emit(Code code, int tileRows, int tileVectors) {
+    int lanes = code.lanes();
+    code.loop(
+        code.integer(FIRST_COLUMN),
+        code.integer(END_COLUMN),
+        tileVectors * lanes,
+        column ->
+            code.part(
+                column, (part, first) -> emitColumnOfTiles(part, first, tileRows, tileVectors)));
+  }
+
+  private static void emitColumnOfTiles(Code code, Index column, int tileRows, int tileVectors) {
+    int lanes = code.lanes();
+    Buffer a = code.buffer(A).at(code.integer(A_AT));
+    Buffer b = code.buffer(B).at(code.integer(B_AT).plus(column)).fixed(code);
+    Index aRow = code.integer(A_ROW);
+    Index aStep = code.integer(A_STEP);
+    Index bStep = code.integer(B_STEP);
+    code.loop(
+        Index.of(0),
+        code.integer(ROWS),
+        tileRows,
+        row -> {
+          Code.Variable[][] sums = new Code.Variable[tileRows][tileVectors];
+          Buffer start = code.buffer(START).at(code.integer(START_AT).plus(column));
+          Index startRow = code.integer(START_ROW);
+          for (int r = 0; r < tileRows; r++) {
+            Buffer from = start.at(row.plus(r).times(startRow)).fixed(code);
+            for (int v = 0; v < tileVectors; v++) {
+              sums[r][v] = code.variable(from.at(v * lanes).load(code));
+            }
+          }
+          Buffer tile = a.at(row.times(aRow)).fixed(code);
+          code.loop(
+              Index.of(0),
+              code.integer(DEPTH),
+              1,
+              k -> {
+                Buffer bRow = b.at(k.times(bStep)).fixed(code);
+                Buffer aColumn = tile.at(k.times(aStep)).fixed(code);
+                Real[] vectors = new Real[tileVectors];
+                Arrays.setAll(vectors, v -> code.let(bRow.at(v * lanes).load(code)));
+                for (int r = 0; r < tileRows; r++) {
+                  Real factor = code.let(aColumn.at(aRow.times(r)).broadcast(code));
+                  for (int v = 0; v < tileVectors; v++) {
+                    sums[r][v].set(factor.timesPlus(vectors[v], sums[r][v].get()));
+                  }
+                }
+              });
+          Buffer c = code.buffer(C).at(code.integer(C_AT).plus(column));
+          Index cRow = code.integer(C_ROW);
+          for (int r = 0; r < tileRows; r++) {
+            Buffer to = c.at(row.plus(r).times(cRow)).fixed(code);
+            for (int v = 0; v < tileVectors; v++) {
+              to.at(v * lanes).store(sums[r][v].get());
+            }
+          }
+        });
+  }
+}

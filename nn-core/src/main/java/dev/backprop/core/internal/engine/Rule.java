@@ -1,0 +1,162 @@
+package dev.backprop.core.internal.engine;
+
+import dev.backprop.api.Cells;
+import dev.backprop.api.Formula;
+import dev.backprop.api.Objective;
+import dev.backprop.core.internal.codegen.Buffer;
+import dev.backprop.core.internal.codegen.Code;
+import dev.backprop.core.internal.codegen.FormulaCode;
+import dev.backprop.core.internal.codegen.Index;
+import dev.backprop.core.internal.codegen.Real;
+import dev.backprop.core.internal.engine.FormulaStage.Assignment;
+import dev.backprop.core.internal.kernel.Call;
+import dev.backprop.core.internal.kernel.Processor;
+import dev.backprop.core.internal.kernel.Store;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** A trainer's rule for each parameter, compiled into one pass over its vectors. */
+final class Rule implements Objective.Update {
+  private static final int AT = 0;
+  private static final int COUNT = 1;
+  private static final int EVERY_ROLE = -1;
+  private static final Pattern LINE = Pattern.compile("\\s*([\\p{L}_][\\p{L}\\d_]*)\\s*=(.*)");
+
+  private final Layout layout;
+  private final List<String> numbers;
+  private final BitSet unset = new BitSet();
+  private final Call call;
+  private final Runnable beforeChange;
+  private final int cost;
+
+  /**
+   * Compiles a rule.
+   *
+   * @param given the names that are vectors even if the rule does not assign them
+   * @param beforeChange runs before each pass
+   */
+  Rule(
+      Processor processor,
+      Layout layout,
+      String text,
+      Set<String> given,
+      Function<String, Store> stores,
+      Runnable beforeChange) {
+    this.layout = layout;
+    this.beforeChange = beforeChange;
+    List<Assignment> assignments =
+        text.lines().filter(line -> !line.isBlank()).map(Rule::parse).toList();
+    Set<String> assigned = new LinkedHashSet<>();
+    Set<String> read = new LinkedHashSet<>();
+    for (Assignment assignment : assignments) {
+      assigned.add(assignment.variable());
+      read.addAll(assignment.formula().variables());
+    }
+    List<String> vectors = new ArrayList<>(assigned);
+    read.stream()
+        .filter(name -> given.contains(name) && !assigned.contains(name))
+        .forEach(vectors::add);
+    List<String> scalars = read.stream().filter(name -> !vectors.contains(name)).toList();
+    numbers = scalars;
+    unset.set(0, scalars.size());
+    cost = assignments.stream().mapToInt(Assignment::cost).sum();
+    Object[] arrays = vectors.stream().map(name -> stores.apply(name).array()).toArray();
+    call =
+        processor.call(
+            "rule " + assignments + vectors,
+            code -> emit(code, assignments, vectors, scalars),
+            2,
+            scalars.size(),
+            arrays);
+  }
+
+  private static Assignment parse(String line) {
+    Matcher parts = LINE.matcher(line);
+    if (!parts.matches()) {
+      throw new IllegalArgumentException(
+          "a line of a rule is 'name = formula', not " + Cells.quote(line));
+    }
+    return new Assignment(parts.group(1), Formula.parse(parts.group(2)));
+  }
+
+  /** Points one of the rule's vectors, by its place among them, at another store. */
+  void redirect(int vector, Store store) {
+    call.objects[vector] = store.array();
+  }
+
+  @Override
+  public void set(String name, double value) {
+    int slot = numbers.indexOf(name);
+    if (slot < 0) {
+      throw new IllegalArgumentException("the rule has no number " + name + "; it has " + numbers);
+    }
+    call.numbers[slot] = value;
+    unset.clear(slot);
+  }
+
+  @Override
+  public void apply() {
+    apply(EVERY_ROLE);
+  }
+
+  @Override
+  public void apply(Objective.Role role) {
+    apply(1 << role.ordinal());
+  }
+
+  private void apply(int roles) {
+    if (!unset.isEmpty()) {
+      throw new IllegalStateException(
+          "the rule's number " + numbers.get(unset.nextSetBit(0)) + " has not been set");
+    }
+    beforeChange.run();
+    List<Layout.Span> spans = layout.spans();
+    for (int index = 0; index < spans.size(); index++) {
+      Layout.Span span = spans.get(index);
+      if ((roles >> span.role().ordinal() & 1) == 1) {
+        int count = (span.rows() - 1) * span.pitch() + span.width();
+        call.integers[AT] = span.at();
+        call.integers[COUNT] = count;
+        call.run((long) cost * count);
+      }
+    }
+  }
+
+  private static void emit(
+      Code code, List<Assignment> assignments, List<String> vectors, List<String> scalars) {
+    Index at = code.integer(AT);
+    List<Buffer> buffers =
+        IntStream.range(0, vectors.size()).mapToObj(slot -> code.buffer(slot).at(at)).toList();
+    List<Real> values = IntStream.range(0, scalars.size()).mapToObj(code::number).toList();
+    code.eachVector(
+        code.integer(COUNT),
+        i -> {
+          Function<String, Buffer> place = name -> buffers.get(vectors.indexOf(name)).at(i);
+          FormulaCode formulas =
+              new FormulaCode(
+                  code,
+                  name ->
+                      vectors.contains(name)
+                          ? place.apply(name).load(code)
+                          : values.get(scalars.indexOf(name)));
+          FormulaStage.assign(formulas, assignments)
+              .forEach((name, value) -> place.apply(name).store(flushed(code, value)));
+        });
+  }
+
+  /** The value, or zero if it is on its way to becoming subnormal, as a decaying average does. */
+  static Real flushed(Code code, Real value) {
+    Real kept = code.let(value);
+    return code.let(
+        kept.abs()
+            .ifLess(
+                code.constant(code.target().isDouble() ? 1e-290 : 1e-30), code.constant(0), kept));
+  }
+}

@@ -1,0 +1,39 @@
+package dev.backprop.core.internal.engine;
+
+import java.util.SplittableRandom;
+
+/** Derives every random stream of a run from its seed, a purpose and a counter. */
+public enum Seeds {
+  SPLIT,
+  WEIGHTS,
+  ORDER,
+  TRAINER;
+
+  private static final long GOLDEN_GAMMA = 0x9E3779B97F4A7C15L;
+
+  public SplittableRandom random(long seed, long counter) {
+    return new SplittableRandom(key(seed, counter));
+  }
+
+  /** Puts the numbers 0 to length − 1 in a random order, allocating nothing. */
+  public void shuffle(long seed, long counter, int[] order) {
+    long state = key(seed, counter);
+    for (int next = 0; next < order.length; next++) {
+      state += GOLDEN_GAMMA;
+      int place = (int) (((mix(state) >>> 32) * (next + 1L)) >>> 32);
+      order[next] = order[place];
+      order[place] = next;
+    }
+  }
+
+  private long key(long seed, long counter) {
+    return mix(mix(mix(seed + GOLDEN_GAMMA) + ordinal()) + counter);
+  }
+
+  /** The finaliser of SplitMix64. */
+  private static long mix(long value) {
+    long z = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;
+    z = (z ^ (z >>> 27)) * 0x94D049BB133111EBL;
+    return z ^ (z >>> 31);
+  }
+}

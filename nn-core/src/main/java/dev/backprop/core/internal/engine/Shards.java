@@ -1,0 +1,160 @@
+package dev.backprop.core.internal.engine;
+
+import dev.backprop.api.Loss;
+import dev.backprop.core.internal.kernel.Processor;
+import dev.backprop.core.internal.kernel.Store;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spreads the loss and gradient of many examples over threads. The shards depend on the job alone,
+ * and are summed in order, so the thread count never changes a result.
+ */
+final class Shards {
+  private static final int MAX_SHARDS = 8;
+
+  /** Adding a shard's gradient costs about as much as a few rows, so each shard gets many. */
+  private static final int LEAST_ROWS = 256;
+
+  /** Multiply-adds in a forward pass, below which a hand-over to another thread does not pay. */
+  private static final long LEAST_WORK = 200_000;
+
+  private static final double[] NO_SQUARES = {};
+
+  private final Layout layout;
+  private final Store weights;
+  private final Loss loss;
+  private final Workers workers;
+  private final Runnable checkpoint;
+  private final Processor[] processors;
+  private final @Nullable BlockPass[][] passes;
+  private final List<Store> gradients = new ArrayList<>();
+  private final double[] losses = new double[MAX_SHARDS];
+  private final double[][] squares;
+  private final Rule add;
+  private final Rule scale;
+  private final Workers.Job gradientJob = (shard, worker) -> run(shard, worker, true);
+  private final Workers.Job lossJob = (shard, worker) -> run(shard, worker, false);
+
+  // The current job, in fields so that a step allocates nothing.
+  private Examples examples;
+  private int[] order = {};
+  private int from;
+  private int rows;
+  private int count;
+  private boolean withSquares;
+
+  /** The checkpoint runs before each shard, on any thread, and may throw to abandon the job. */
+  Shards(
+      Processor processor,
+      Layout layout,
+      Store weights,
+      Store gradient,
+      Examples training,
+      Loss loss,
+      Workers workers,
+      Runnable checkpoint) {
+    this.layout = layout;
+    this.weights = weights;
+    this.loss = loss;
+    this.workers = workers;
+    this.checkpoint = checkpoint;
+    examples = training;
+    processors = new Processor[workers.threads()];
+    Arrays.setAll(processors, worker -> worker == 0 ? processor : processor.sibling());
+    passes = new BlockPass[workers.threads()][BlockForward.MAX_ROWS / Processor.PADDING];
+    squares = new double[MAX_SHARDS][layout.outputs()];
+    gradients.add(gradient);
+    add =
+        new Rule(
+            processor, layout, "sum = sum + shard", Set.of("shard"), name -> gradient, () -> {});
+    scale = new Rule(processor, layout, "sum = sum * share", Set.of(), name -> gradient, () -> {});
+  }
+
+  List<Processor> processors() {
+    return List.of(processors);
+  }
+
+  /** Returns the mean loss, and leaves its gradient in the gradient store. */
+  double gradient(Examples examples, int[] order, int from, int to) {
+    plan(examples, order, from, to);
+    while (gradients.size() < count) {
+      gradients.add(processors[0].store(layout.length()));
+    }
+    workers.run(count, gradientJob);
+    for (int shard = 1; shard < count; shard++) {
+      add.redirect(1, gradients.get(shard));
+      add.apply();
+    }
+    scale.set("share", 1.0 / rows);
+    scale.apply();
+    return meanLoss();
+  }
+
+  /** Returns the mean loss, and overwrites {@code meanSquares}, if any, with each output's. */
+  double loss(Examples examples, int[] order, int to, double[] meanSquares) {
+    plan(examples, order, 0, to);
+    withSquares = meanSquares.length > 0;
+    workers.run(count, lossJob);
+    for (int output = 0; output < meanSquares.length; output++) {
+      double sum = 0;
+      for (int shard = 0; shard < count; shard++) {
+        sum += squares[shard][output];
+      }
+      meanSquares[output] = sum / rows;
+    }
+    return meanLoss();
+  }
+
+  private void plan(Examples examples, int[] order, int from, int to) {
+    this.examples = examples;
+    this.order = order;
+    this.from = from;
+    rows = to - from;
+    long byWork = (long) rows * layout.parameters() / LEAST_WORK;
+    count =
+        Integer.highestOneBit(
+            (int) Math.max(1, Math.min(byWork, Math.min(MAX_SHARDS, rows / LEAST_ROWS))));
+  }
+
+  private void run(int shard, int worker, boolean withGradient) {
+    checkpoint.run();
+    int size = (Math.min(rows, BlockForward.MAX_ROWS) - 1) / Processor.PADDING;
+    BlockPass pass = passes[worker][size];
+    if (pass == null) {
+      pass =
+          new BlockPass(processors[worker], layout, weights, (size + 1) * Processor.PADDING, loss);
+      passes[worker][size] = pass;
+    }
+    if (withGradient) {
+      losses[shard] =
+          pass.gradient(examples, order, start(shard), start(shard + 1), gradients.get(shard));
+    } else {
+      Arrays.fill(squares[shard], 0);
+      losses[shard] =
+          pass.loss(
+              examples,
+              order,
+              start(shard),
+              start(shard + 1),
+              withSquares ? squares[shard] : NO_SQUARES);
+    }
+  }
+
+  /** Shards start on whole blocks. */
+  private int start(int shard) {
+    long blocks = (rows + BlockForward.MAX_ROWS - 1) / BlockForward.MAX_ROWS;
+    return from + (int) Math.min(rows, blocks * shard / count * BlockForward.MAX_ROWS);
+  }
+
+  private double meanLoss() {
+    double sum = 0;
+    for (int shard = 0; shard < count; shard++) {
+      sum += losses[shard];
+    }
+    return sum / rows;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.backprop.core.internal.engine;
+
+import dev.backprop.api.Formula;
+
+/** The values that a layer holds for each unit and row, in the order of their buffers. */
+enum Signal {
+  OUTPUT,
+  NET,
+  /** The slope of the activation; under softmax, the logarithm of the output. */
+  SLOPE,
+  /** The slope of the loss with respect to the output, which then becomes the delta. */
+  DELTA,
+  TARGET,
+  LOSS,
+  /** The slope of the loss with respect to the first learnt constant. The others follow it. */
+  LEARNT;
+
+  /** The name of this signal in a stage's formulas. It cannot be spelt in a user's formula. */
+  String variable() {
+    return "#" + ordinal();
+  }
+
+  Formula formula() {
+    return new Formula.Variable(variable());
+  }
+
+  /** The name of the signal for a learnt constant. */
+  static String learnt(int index) {
+    return "#" + (LEARNT.ordinal() + index);
+  }
+
+  /** The buffer that a variable names, or −1 if it is not a signal. */
+  static int buffer(String variable) {
+    return variable.startsWith("#") ? Integer.parseInt(variable.substring(1)) : -1;
+  }
+}

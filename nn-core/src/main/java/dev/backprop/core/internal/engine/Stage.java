@@ -1,0 +1,39 @@
+package dev.backprop.core.internal.engine;
+
+import dev.backprop.core.internal.codegen.Buffer;
+import dev.backprop.core.internal.codegen.Code;
+import dev.backprop.core.internal.codegen.Index;
+import java.util.function.IntFunction;
+
+/** A step that works on the signals of one layer. The same stage serves blocks and examples. */
+interface Stage {
+  /** Names everything that the emitted code depends on. */
+  String key();
+
+  /** Roughly how many operations it spends on each unit of each row. */
+  int cost();
+
+  void emit(Code code, Site site);
+
+  /**
+   * Where a stage finds its data in the kernel being generated.
+   *
+   * @param buffers the start of each of the layer's buffers, by {@link Signal} ordinal
+   * @param count how many elements of a buffer are in use
+   * @param rows the rows of a panel, which is also its stride; 1 for a single example
+   * @param learnt the layer's learnt constants
+   * @param functionSlot the object argument that holds the layer's opaque function
+   * @param lossSlot the object argument that holds the loss
+   */
+  record Site(
+      IntFunction<Buffer> buffers,
+      Index count,
+      int rows,
+      Buffer learnt,
+      int functionSlot,
+      int lossSlot) {
+    Buffer of(Signal signal) {
+      return buffers.apply(signal.ordinal());
+    }
+  }
+}

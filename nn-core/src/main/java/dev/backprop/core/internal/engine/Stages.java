@@ -1,0 +1,120 @@
+package dev.backprop.core.internal.engine;
+
+import dev.backprop.api.Formula;
+import dev.backprop.api.Loss;
+import dev.backprop.api.Operator;
+import dev.backprop.core.internal.engine.FormulaStage.Assignment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Chooses the stages that a layer goes through. */
+final class Stages {
+  private static final Map<String, Formula> SIGNALS =
+      Map.of(
+          "x",
+          Signal.NET.formula(),
+          "output",
+          Signal.OUTPUT.formula(),
+          "target",
+          Signal.TARGET.formula(),
+          "slope",
+          Signal.SLOPE.formula(),
+          "delta",
+          Signal.DELTA.formula());
+
+  private Stages() {}
+
+  /** From nets to outputs and, in training, to what the way back will need. */
+  static List<Stage> forward(Activation activation, boolean training) {
+    if (activation instanceof Activation.Opaque opaque) {
+      return List.of(PluginStage.activation(opaque.function(), training));
+    }
+    if (activation instanceof Activation.Softmax softmax) {
+      return SoftmaxStage.over(
+          softmax.groups(), training ? SoftmaxStage.Mode.TRAIN : SoftmaxStage.Mode.PREDICT);
+    }
+    Formula formula = ofNet((Activation.Symbolic) activation);
+    Assignment output = new Assignment(Signal.OUTPUT, formula);
+    return List.of(
+        new FormulaStage(
+            training
+                ? List.of(
+                    output, new Assignment(Signal.SLOPE, formula.derivative(Signal.NET.variable())))
+                : List.of(output),
+            activation.learnt()));
+  }
+
+  /** From the slopes of the loss with respect to a layer's outputs, to its deltas. */
+  static List<Stage> backward(Activation activation) {
+    if (activation instanceof Activation.Softmax softmax) {
+      return SoftmaxStage.over(softmax.groups(), SoftmaxStage.Mode.BACKWARD);
+    }
+    List<Assignment> assignments = new ArrayList<>();
+    if (activation instanceof Activation.Symbolic symbolic) {
+      for (String constant : symbolic.learnt()) {
+        Formula slope = ofNet(symbolic).derivative(constant);
+        assignments.add(
+            new Assignment(
+                Signal.learnt(assignments.size()),
+                new Formula.Operation(Operator.MULTIPLY, List.of(Signal.DELTA.formula(), slope))));
+      }
+    }
+    assignments.add(assign(Signal.DELTA, "delta * slope"));
+    return List.of(new FormulaStage(assignments, activation.learnt()));
+  }
+
+  /** From the output layer's nets to its outputs, losses and deltas. */
+  static List<Stage> output(Activation activation, Loss loss) {
+    List<Stage> stages = new ArrayList<>(forward(activation, true));
+    Optional<String> fromNets = loss.isLogLikelihood() ? logLoss(activation) : Optional.empty();
+    if (fromNets.isPresent()) {
+      append(
+          stages,
+          new FormulaStage(
+              List.of(assign(Signal.LOSS, fromNets.get()), assign(Signal.DELTA, "output - target")),
+              List.of()));
+    } else {
+      append(stages, loss.formula().map(Stages::ofLoss).orElseGet(() -> PluginStage.loss(loss)));
+      backward(activation).forEach(stage -> append(stages, stage));
+    }
+    return stages;
+  }
+
+  private static Optional<String> logLoss(Activation activation) {
+    if (activation instanceof Activation.Softmax) {
+      return Optional.of("-(target * slope)");
+    }
+    boolean sigmoid =
+        activation instanceof Activation.Symbolic symbolic
+            && symbolic.formula().toString().equals("sigmoid(x)");
+    return sigmoid ? Optional.of("softplus(x) - target * x") : Optional.empty();
+  }
+
+  private static Stage ofLoss(Formula loss) {
+    Formula formula = loss.substitute(SIGNALS);
+    return new FormulaStage(
+        List.of(
+            new Assignment(Signal.LOSS, formula),
+            new Assignment(Signal.DELTA, formula.derivative(Signal.OUTPUT.variable()))),
+        List.of());
+  }
+
+  private static void append(List<Stage> stages, Stage next) {
+    int last = stages.size() - 1;
+    if (stages.get(last) instanceof FormulaStage before && next instanceof FormulaStage after) {
+      stages.set(last, before.then(after));
+    } else {
+      stages.add(next);
+    }
+  }
+
+  private static Formula ofNet(Activation.Symbolic activation) {
+    return activation.formula().substitute(Map.of("x", Signal.NET.formula()));
+  }
+
+  private static Assignment assign(Signal signal, String formula) {
+    return new Assignment(signal, Formula.parse(formula).substitute(SIGNALS));
+  }
+}

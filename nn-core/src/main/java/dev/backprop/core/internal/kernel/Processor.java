@@ -1,0 +1,77 @@
+package dev.backprop.core.internal.kernel;
+
+import dev.backprop.api.InputException;
+import dev.backprop.core.Kernels;
+import dev.backprop.core.Precision;
+import dev.backprop.core.internal.codegen.Code;
+import java.util.function.Consumer;
+
+/** Makes the buffers and calls for one thread's work, and counts which path did that work. */
+public final class Processor {
+  /** Buffers are padded to a multiple of this many elements, so kernels need no scalar tails. */
+  public static final int PADDING = Machine.MAX_VECTOR_BITS / Float.SIZE;
+
+  private final Precision precision;
+  private final Kernels path;
+  private long vectorWork;
+  private long plainWork;
+
+  public Processor(Precision precision, Kernels requested) {
+    if (requested == Kernels.VECTOR && Machine.vectorBits() == 0) {
+      throw new InputException(
+          "vector kernels need a processor with vectors, and the JVM option --add-modules"
+              + " jdk.incubator.vector");
+    }
+    this.precision = precision;
+    this.path = requested == Kernels.AUTO && !Machine.hasVectorModule() ? Kernels.PLAIN : requested;
+  }
+
+  /** The least multiple of {@link #PADDING} that holds this many elements. */
+  public static int padded(int count) {
+    return (count + PADDING - 1) / PADDING * PADDING;
+  }
+
+  public Precision precision() {
+    return precision;
+  }
+
+  /** A processor like this one, for another thread. */
+  public Processor sibling() {
+    return new Processor(precision, path);
+  }
+
+  public Store store(int length) {
+    return Store.of(precision, length);
+  }
+
+  /**
+   * Prepares a call.
+   *
+   * @param key names everything that the body's code depends on
+   * @param integers how many integer arguments it takes; likewise {@code numbers}
+   */
+  public Call call(String key, Consumer<Code> body, int integers, int numbers, Object... objects) {
+    return new Call(this, Kernel.of(precision, key, body), path, objects, integers, numbers);
+  }
+
+  /** As {@link #call}, for a kernel that has no vector form. */
+  public Call scalarCall(String key, Consumer<Code> body, int integers, Object... objects) {
+    return new Call(this, Kernel.of(precision, key, body), Kernels.PLAIN, objects, integers, 0);
+  }
+
+  public long vectorWork() {
+    return vectorWork;
+  }
+
+  public long plainWork() {
+    return plainWork;
+  }
+
+  void count(boolean vector, long work) {
+    if (vector) {
+      vectorWork += work;
+    } else {
+      plainWork += work;
+    }
+  }
+}

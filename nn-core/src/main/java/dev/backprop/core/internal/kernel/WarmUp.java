@@ -1,0 +1,113 @@
+package dev.backprop.core.internal.kernel;
+
+import dev.backprop.core.internal.codegen.Routine;
+import java.lang.reflect.Array;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Repeats a real call on copies of its arrays, in the background, until the JIT has compiled the
+ * vector form. Until then that form boxes every vector and is over ten times slower than plain
+ * loops. Timing decides only when the forms change places, and never a result.
+ */
+final class WarmUp {
+  private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
+  private static final long TURN_NANOS = 2_000_000;
+  private static final long PATIENCE_NANOS = 20_000_000_000L;
+
+  /** A job with larger arrays than this runs so long that a slow start is cheaper than copies. */
+  private static final int MAX_COPIED_ELEMENTS = 1 << 23;
+
+  private static final Deque<WarmUp> PENDING = new ArrayDeque<>();
+  private static boolean running;
+
+  private final Kernel kernel;
+  private final Object[] objects;
+  private final int[] integers;
+  private final double[] numbers;
+  private final long deadline = System.nanoTime() + PATIENCE_NANOS;
+  private double plainNanos = Double.POSITIVE_INFINITY;
+
+  private WarmUp(Kernel kernel, Object[] objects, Call call) {
+    this.kernel = kernel;
+    this.objects = objects;
+    this.integers = call.integers.clone();
+    this.numbers = call.numbers.clone();
+  }
+
+  static void start(Kernel kernel, Call call) {
+    Object[] objects = call.objects.clone();
+    for (int slot = 0; slot < objects.length; slot++) {
+      if (kernel.plain().writes().test(slot)) {
+        if (Array.getLength(objects[slot]) > MAX_COPIED_ELEMENTS && Machine.vectorBits() > 0) {
+          kernel.markWarm();
+          return;
+        }
+        objects[slot] =
+            objects[slot] instanceof float[] floats
+                ? floats.clone()
+                : ((double[]) objects[slot]).clone();
+      }
+    }
+    enqueue(new WarmUp(kernel, objects, call));
+  }
+
+  private static synchronized void enqueue(WarmUp warmUp) {
+    PENDING.add(warmUp);
+    if (!running) {
+      running = true;
+      Thread thread = new Thread(WarmUp::drain, "backprop-warm-up");
+      thread.setDaemon(true);
+      thread.setContextClassLoader(null);
+      thread.start();
+    }
+  }
+
+  private static synchronized @Nullable WarmUp next() {
+    running = !PENDING.isEmpty();
+    return PENDING.poll();
+  }
+
+  private static void drain() {
+    for (WarmUp warmUp = next(); warmUp != null; warmUp = next()) {
+      try {
+        if (Machine.vectorBits() > 0 && !warmUp.takeTurn()) {
+          enqueue(warmUp);
+        }
+      } catch (RuntimeException e) {
+        // Only a plugin can throw here, and the run itself reports it if it meets the same fault.
+        LOG.debug("A warm-up failed", e);
+        warmUp.kernel.postponeWarmUp();
+      }
+    }
+  }
+
+  /** Returns whether the warm-up is over. */
+  private boolean takeTurn() {
+    plainNanos = Math.min(plainNanos, nanosPerCall(kernel.plain().routine(), TURN_NANOS / 20));
+    if (nanosPerCall(kernel.vector(), TURN_NANOS) < plainNanos) {
+      kernel.markWarm();
+      return true;
+    }
+    if (System.nanoTime() - deadline > 0) {
+      kernel.postponeWarmUp();
+      return true;
+    }
+    return false;
+  }
+
+  private double nanosPerCall(Routine routine, long duration) {
+    long start = System.nanoTime();
+    long elapsed;
+    int calls = 0;
+    do {
+      routine.run(objects, integers, numbers);
+      calls++;
+      elapsed = System.nanoTime() - start;
+    } while (elapsed < duration);
+    return (double) elapsed / calls;
+  }
+}

@@ -1,0 +1,227 @@
+package dev.backprop.core.internal.model;
+
+import static dev.backprop.core.internal.model.Fields.object;
+
+import dev.backprop.api.Cells;
+import dev.backprop.api.Formula;
+import dev.backprop.api.InputException;
+import dev.backprop.api.TransferFunction;
+import dev.backprop.core.PluginKind;
+import dev.backprop.core.Precision;
+import dev.backprop.core.internal.engine.Activation;
+import dev.backprop.core.internal.engine.Layout;
+import dev.backprop.core.internal.graph.Op;
+import dev.backprop.core.internal.pipeline.Effective;
+import dev.backprop.core.internal.pipeline.Node;
+import dev.backprop.core.internal.pipeline.OptionBinder;
+import dev.backprop.core.internal.pipeline.Place;
+import dev.backprop.core.internal.plugin.Choice;
+import dev.backprop.core.internal.plugin.Registry;
+import dev.backprop.core.internal.plugin.Suggestions;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A graph's operations as JSON. Networks keep their parameters apart, as bytes. */
+final class GraphFormat {
+  /** Nets at which an opaque function's outputs are saved, to know it again. */
+  private static final List<Double> PROBES =
+      List.of(-20.0, -5.3, -2.1, -1.0, -0.37, -0.05, 0.0, 0.05, 0.37, 1.0, 2.1, 5.3, 20.0);
+
+  /** Allows for Math functions that differ in their last bit between JVMs. */
+  private static final double PROBE_TOLERANCE = 1e-9;
+
+  private GraphFormat() {}
+
+  static Map<String, Object> write(Op op) {
+    if (op instanceof Op.Select select) {
+      return object(
+          "op",
+          "select",
+          "source",
+          select.source(),
+          "columns",
+          select.columns(),
+          "fill",
+          select.fill());
+    } else if (op instanceof Op.IsMissing missing) {
+      return object("op", "is-missing", "source", missing.source(), "columns", missing.columns());
+    } else if (op instanceof Op.OneHot oneHot) {
+      return object(
+          "op",
+          "one-hot",
+          "source",
+          oneHot.source(),
+          "column",
+          oneHot.column(),
+          "neutral",
+          oneHot.neutral());
+    } else if (op instanceof Op.Scale scale) {
+      return object(
+          "op",
+          "scale",
+          "source",
+          scale.source(),
+          "factors",
+          scale.factors(),
+          "offsets",
+          scale.offsets());
+    } else if (op instanceof Op.Concatenate concatenate) {
+      return object("op", "concatenate", "sources", concatenate.sources());
+    } else if (op instanceof Op.Normalise normalise) {
+      return object("op", "normalise", "source", normalise.source(), "groups", normalise.groups());
+    }
+    Op.Network network = (Op.Network) op;
+    List<Layout.Layer> layers = network.layout().layers();
+    return object(
+        "op",
+        "network",
+        "source",
+        network.source(),
+        "precision",
+        Suggestions.folded(network.precision().name()),
+        "inputs",
+        network.layout().inputs(),
+        "layers",
+        IntStream.range(0, layers.size())
+            .mapToObj(index -> write(layers.get(index), network.functions().get(index)))
+            .toList());
+  }
+
+  private static Map<String, Object> write(Layout.Layer layer, Object function) {
+    Map<String, Object> json = object("units", layer.units(), "function", function);
+    if (layer.activation() instanceof Activation.Symbolic symbolic) {
+      json.putAll(object("formula", symbolic.formula().toString(), "learnt", symbolic.learnt()));
+    } else if (layer.activation() instanceof Activation.Softmax softmax) {
+      json.put("softmax", softmax.groups());
+    } else if (layer.activation() instanceof Activation.Opaque opaque) {
+      json.putAll(
+          object(
+              "probes", PROBES, "outputs", PROBES.stream().map(opaque.function()::apply).toList()));
+    }
+    return json;
+  }
+
+  static int parameterBytes(Op.Network network) {
+    return network.layout().parameters() * bytes(network.precision());
+  }
+
+  static void writeParameters(Op.Network network, ByteBuffer out) {
+    for (double value : network.layout().read(network.weights())) {
+      if (network.precision() == Precision.FLOAT64) {
+        out.putDouble(value);
+      } else {
+        out.putFloat((float) value);
+      }
+    }
+  }
+
+  /** Takes a network's parameters from {@code in}, and opaque functions from the registry. */
+  static Op read(Fields json, ByteBuffer in, Supplier<Registry> registry) {
+    return switch (json.text("op")) {
+      case "select" ->
+          new Op.Select(json.integer("source"), json.integers("columns"), json.numbers("fill"));
+      case "is-missing" -> new Op.IsMissing(json.integer("source"), json.integers("columns"));
+      case "one-hot" ->
+          new Op.OneHot(json.integer("source"), json.integer("column"), json.numbers("neutral"));
+      case "scale" ->
+          new Op.Scale(json.integer("source"), json.numbers("factors"), json.numbers("offsets"));
+      case "concatenate" -> new Op.Concatenate(json.integers("sources"));
+      case "normalise" -> new Op.Normalise(json.integer("source"), json.integers("groups"));
+      case "network" -> network(json, in, registry);
+      default -> throw new IllegalArgumentException("an operation is unknown");
+    };
+  }
+
+  private static Op network(Fields json, ByteBuffer in, Supplier<Registry> registry) {
+    List<Fields> layers = json.list("layers", Fields::of);
+    List<Integer> shape =
+        Stream.concat(
+                Stream.of(json.integer("inputs")),
+                layers.stream().map(layer -> layer.integer("units")))
+            .toList();
+    Layout layout =
+        new Layout(shape, layers.stream().map(layer -> activation(layer, registry)).toList());
+    Precision precision = json.choice("precision", Precision.class);
+    if (in.remaining() / bytes(precision) < layout.parameters()) {
+      throw new IllegalArgumentException("some parameters are missing");
+    }
+    double[] parameters = new double[layout.parameters()];
+    Arrays.setAll(
+        parameters, index -> precision == Precision.FLOAT64 ? in.getDouble() : in.getFloat());
+    return new Op.Network(
+        json.integer("source"),
+        precision,
+        layout,
+        layers.stream().map(layer -> layer.value("function")).toList(),
+        layout.store(precision, parameters));
+  }
+
+  private static Activation activation(Fields layer, Supplier<Registry> registry) {
+    if (layer.has("formula")) {
+      List<String> learnt = layer.texts("learnt");
+      Set<String> variables = new HashSet<>(learnt);
+      variables.add("x");
+      return new Activation.Symbolic(
+          Formula.parse(layer.text("formula"), variables, Map.of()), learnt);
+    }
+    if (layer.has("softmax")) {
+      List<Integer> groups = layer.integers("softmax");
+      if (groups.stream().anyMatch(size -> size < 1)
+          || groups.stream().mapToLong(size -> size).sum() != layer.integer("units")) {
+        throw new IllegalArgumentException("softmax does not fit its layer");
+      }
+      return new Activation.Softmax(groups);
+    }
+    return new Activation.Opaque(plugin(layer, registry.get()));
+  }
+
+  private static TransferFunction plugin(Fields layer, Registry registry) {
+    Object function = layer.value("function");
+    String name = Effective.nameOf(function);
+    if (registry.find(PluginKind.ACTIVATION, name).isEmpty()) {
+      throw new InputException(
+          "the model needs the activation plugin "
+              + Cells.quote(name)
+              + ", which is not installed; give its jar or .java file with --plugins. Of those"
+              + " installed, "
+              + registry.alternatives(name, registry.names(PluginKind.ACTIVATION)));
+    }
+    Choice<TransferFunction> choice =
+        OptionBinder.choose(
+            registry,
+            TransferFunction.class,
+            Node.of(function, Place.PROGRAM),
+            "the model's activation");
+    List<Double> probes = layer.numbers("probes");
+    List<Double> outputs = layer.numbers("outputs");
+    for (int index = 0; index < probes.size(); index++) {
+      double x = probes.get(index);
+      double then = outputs.get(index);
+      double now = Choice.blaming(List.of(choice), () -> choice.plugin().apply(x));
+      if (Double.compare(now, then) != 0
+          && !(Math.abs(now - then) <= PROBE_TOLERANCE * (1 + Math.abs(then)))) {
+        throw new InputException(
+            choice.label()
+                + " does not match the plugin that the model was trained with: at x = "
+                + x
+                + " it gives "
+                + now
+                + ", and that one gave "
+                + then
+                + "; use the same plugin, or train again");
+      }
+    }
+    return choice.plugin();
+  }
+
+  private static int bytes(Precision precision) {
+    return precision == Precision.FLOAT64 ? Double.BYTES : Float.BYTES;
+  }
+}

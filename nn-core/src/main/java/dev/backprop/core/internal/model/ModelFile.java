@@ -1,0 +1,178 @@
+package dev.backprop.core.internal.model;
+
+import static dev.backprop.core.internal.model.Fields.object;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.jr.ob.JSON;
+import dev.backprop.api.Column;
+import dev.backprop.api.InputException;
+import dev.backprop.core.Backprop;
+import dev.backprop.core.PluginException;
+import dev.backprop.core.internal.data.Labels;
+import dev.backprop.core.internal.encoding.InputColumn;
+import dev.backprop.core.internal.graph.Graph;
+import dev.backprop.core.internal.plugin.Registry;
+import dev.backprop.core.internal.plugin.Suggestions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.zip.CRC32C;
+
+/**
+ * The model file: a magic word, the format version, the length of a JSON description, that
+ * description, the networks' parameters, and a CRC-32C of all that came before. Numbers are
+ * little-endian. Every version keeps the magic word, version and checksum where they are, so that a
+ * damaged file can be told from a newer one.
+ */
+public final class ModelFile {
+  private static final int VERSION = 1;
+  private static final byte[] MAGIC = "BACKPROP\0".getBytes(UTF_8);
+  private static final int FRAME_BYTES = MAGIC.length + 3 * Integer.BYTES;
+  private static final int MAX_BYTES = 1 << 30;
+
+  private ModelFile() {}
+
+  public static byte[] write(Trained model) {
+    byte[] description;
+    try {
+      description = JSON.std.asBytes(describe(model));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    int size =
+        FRAME_BYTES
+            + description.length
+            + model.networks().stream().mapToInt(GraphFormat::parameterBytes).sum();
+    ByteBuffer out = ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
+    out.put(MAGIC).putInt(VERSION).putInt(description.length).put(description);
+    model.networks().forEach(network -> GraphFormat.writeParameters(network, out));
+    return out.putInt(checksum(out.array(), out.position())).array();
+  }
+
+  private static Map<String, Object> describe(Trained model) {
+    return object(
+        "inputs",
+            model.inputs().stream()
+                .map(
+                    input ->
+                        object(
+                            "name",
+                            input.column().name(),
+                            "type",
+                            Suggestions.folded(input.column().type().name()),
+                            "used",
+                            input.used(),
+                            "labels",
+                            input.labels().list()))
+                .toList(),
+        "targets", model.targets(),
+        "classes", model.classes().stream().map(Labels::list).toList(),
+        "graph", model.graph().ops().stream().skip(1).map(GraphFormat::write).toList(),
+        "scores", model.scores(),
+        "baseline", model.baseline(),
+        "pipeline", model.pipeline(),
+        "history", model.history());
+  }
+
+  /** Whether a stream starts as a model file does. */
+  public static boolean startsAsModel(InputStream in) throws IOException {
+    return Arrays.equals(in.readNBytes(MAGIC.length), MAGIC);
+  }
+
+  /** The registry is asked for only if the model calls a plugin's own code. */
+  public static Trained read(InputStream stream, String name, Supplier<Registry> registry)
+      throws IOException {
+    if (!startsAsModel(stream)) {
+      throw new InputException(
+          name
+              + ": this is not a Backprop model file, or its start is damaged; give a file that"
+              + " training wrote");
+    }
+    byte[] rest = stream.readNBytes(MAX_BYTES);
+    if (rest.length == MAX_BYTES) {
+      throw new InputException(
+          name + ": the model file is larger than the limit of " + (MAX_BYTES >> 20) + " MB");
+    }
+    ByteBuffer in =
+        ByteBuffer.allocate(MAGIC.length + rest.length)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .put(MAGIC)
+            .put(rest);
+    int end = in.capacity() - Integer.BYTES;
+    if (in.capacity() < FRAME_BYTES || in.getInt(end) != checksum(in.array(), end)) {
+      throw damaged(name, "its checksum does not match, so it was changed or cut short");
+    }
+    int version = in.position(MAGIC.length).limit(end).getInt();
+    if (version != VERSION) {
+      throw new InputException(
+          name
+              + ": the model has format version "
+              + version
+              + ", and Backprop "
+              + Backprop.version()
+              + " reads version "
+              + VERSION
+              + "; use a newer Backprop");
+    }
+    try {
+      int length = in.getInt();
+      Fields json =
+          Fields.of(
+              JSON.std.mapFrom(
+                  Arrays.copyOfRange(
+                      in.array(), in.position(), in.position(in.position() + length).position())));
+      return model(json, in, registry);
+    } catch (InputException e) {
+      throw new InputException(name + ": " + e.getMessage(), e);
+    } catch (PluginException e) {
+      throw e;
+    } catch (IOException | RuntimeException e) {
+      throw (InputException) damaged(name, "its contents do not describe a model").initCause(e);
+    }
+  }
+
+  private static Trained model(Fields json, ByteBuffer parameters, Supplier<Registry> registry) {
+    List<InputColumn> inputs =
+        json.list("inputs", Fields::of).stream()
+            .map(
+                input ->
+                    new InputColumn(
+                        new Column(input.text("name"), input.choice("type", Column.Type.class)),
+                        new Labels(input.texts("labels")),
+                        (Boolean) input.value("used")))
+            .toList();
+    Graph.Builder graph = new Graph.Builder(inputs.size());
+    json.list("graph", Fields::of)
+        .forEach(op -> graph.add(GraphFormat.read(op, parameters, registry)));
+    List<Labels> classes =
+        json.list(
+            "classes",
+            labels -> new Labels(((List<?>) labels).stream().map(String.class::cast).toList()));
+    return new Trained(
+        inputs,
+        json.texts("targets"),
+        classes,
+        graph.build(),
+        json.integer("scores"),
+        json.numbers("baseline"),
+        json.fields("pipeline").map(),
+        json.fields("history").map());
+  }
+
+  private static InputException damaged(String name, String how) {
+    return new InputException(
+        name + ": the model file is damaged: " + how + "; restore it from a copy, or train again");
+  }
+
+  private static int checksum(byte[] bytes, int length) {
+    CRC32C checksum = new CRC32C();
+    checksum.update(bytes, 0, length);
+    return (int) checksum.getValue();
+  }
+}

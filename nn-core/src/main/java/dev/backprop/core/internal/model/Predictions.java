@@ -1,0 +1,111 @@
+package dev.backprop.core.internal.model;
+
+import dev.backprop.api.Column;
+import dev.backprop.api.Table;
+import dev.backprop.core.internal.data.Columns;
+import dev.backprop.core.internal.data.Labels;
+import dev.backprop.core.internal.data.Rows;
+import dev.backprop.core.internal.graph.Runner;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Makes tables of a model's predictions. Used by one thread at a time. */
+public final class Predictions {
+  private final Trained model;
+  private final TableRunner runner;
+  private final IntUnaryOperator positions;
+  private final int needed;
+
+  public Predictions(Trained model, Runner runner) {
+    this.model = model;
+    this.runner = new TableRunner(model, runner);
+    positions = model.positionsAmongNeeded();
+    needed = model.needed().size();
+  }
+
+  /**
+   * Hands on at least one batch of predictions, and returns the warnings by column.
+   *
+   * @param keep columns to copy after the predictions
+   */
+  public Map<String, String> stream(Columns columns, List<String> keep, Consumer<Table> batches) {
+    List<Column> wanted = new ArrayList<>(model.needed());
+    columns.expand(keep).forEach(name -> wanted.add(new Column(name, Column.Type.TEXT)));
+    try (Stream<Table> tables = columns.read(wanted)) {
+      Iterator<Table> next = tables.iterator();
+      batches.accept(of(next.hasNext() ? next.next() : withoutRows(columns.match(wanted))));
+      next.forEachRemaining(table -> batches.accept(of(table)));
+    }
+    return runner.warnings();
+  }
+
+  private static Table withoutRows(List<Column> columns) {
+    Table.Builder table = Table.builder();
+    columns.forEach(column -> table.text(column.name()));
+    return table.build().select(columns);
+  }
+
+  private Table of(Table table) {
+    int rows = table.rows();
+    double[][] answers = new double[model.width()][rows];
+    String[][] labels = new String[model.classes().size()][rows];
+    runner.run(
+        Rows.Part.of(table),
+        positions,
+        (row, scores, values, at) -> {
+          for (int index = 0; index < answers.length; index++) {
+            answers[index][row] = values[at + index];
+          }
+          int first = at;
+          for (int target = 0; target < labels.length; target++) {
+            Labels classes = model.classes().get(target);
+            labels[target][row] = classes.list().get(largest(scores, first, classes.size()));
+            first += classes.size();
+          }
+        });
+    Set<String> names = new HashSet<>();
+    Table.Builder result = Table.builder().places(table::place);
+    for (int target = 0; target < model.targets().size(); target++) {
+      String name = unique(names, model.targets().get(target));
+      if (labels.length == 0) {
+        result.numbers(name, answers[target]);
+      } else {
+        result.text(name, labels[target]);
+      }
+    }
+    int index = 0;
+    for (int target = 0; target < labels.length; target++) {
+      String prefix = labels.length == 1 ? "" : model.targets().get(target) + "=";
+      for (String label : model.classes().get(target).list()) {
+        result.numbers(unique(names, "p(" + prefix + label + ")"), answers[index++]);
+      }
+    }
+    for (int kept = needed; kept < table.columns().size(); kept++) {
+      int column = kept;
+      result.text(
+          unique(names, table.columns().get(column).name()),
+          IntStream.range(0, rows).mapToObj(row -> table.text(column, row)).toArray(String[]::new));
+    }
+    return result.build();
+  }
+
+  private static String unique(Set<String> taken, String name) {
+    return taken.add(name) ? name : unique(taken, name + " (input)");
+  }
+
+  private static int largest(double[] values, int first, int count) {
+    int best = 0;
+    for (int index = 1; index < count; index++) {
+      best = values[first + index] > values[first + best] ? index : best;
+    }
+    return best;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.backprop.core.internal.pipeline;
+
+import dev.backprop.api.Source;
+import dev.backprop.core.internal.plugin.Choice;
+import dev.backprop.core.internal.plugin.Suggestions;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Writes bound options out again as maps, lists and scalars, with every default filled in. */
+public final class Effective {
+  private Effective() {}
+
+  /** The entries of a record, without those that are absent or empty. */
+  public static Map<String, Object> of(Record record) {
+    Map<String, Object> map = new LinkedHashMap<>();
+    for (Key key : Key.allOf(record.getClass())) {
+      Object value = read(record, key);
+      if (value instanceof Optional<?> optional) {
+        optional.ifPresent(present -> map.put(key.name(), plain(present)));
+      } else if (!key.option().defaultValue().isEmpty()
+          || !(List.of().equals(value) || Map.of().equals(value))) {
+        map.put(key.name(), plain(value));
+      }
+    }
+    return map;
+  }
+
+  /** A plugin's name, or a map of its type and options. */
+  public static Object of(Choice<?> choice) {
+    if (choice.options() == null) {
+      return choice.name();
+    }
+    Map<String, Object> map = new LinkedHashMap<>();
+    map.put(Node.TYPE, choice.name());
+    map.putAll(of(choice.options()));
+    return map;
+  }
+
+  /** The name in what {@link #of(Choice)} gave. */
+  public static String nameOf(Object choice) {
+    return String.valueOf(choice instanceof Map<?, ?> map ? map.get(Node.TYPE) : choice);
+  }
+
+  /** A deep copy that cannot be changed. */
+  public static Map<String, Object> frozen(Map<?, ?> map) {
+    Map<String, Object> copy = new LinkedHashMap<>();
+    map.forEach((key, inner) -> copy.put(String.valueOf(key), plain(inner)));
+    return Collections.unmodifiableMap(copy);
+  }
+
+  private static Object plain(Object value) {
+    if (value instanceof Choice<?> choice) {
+      return of(choice);
+    } else if (value instanceof Source source) {
+      // A model is shared, and the folders of the machine that trained it are nobody's business.
+      return source.name().replaceFirst(".*[/\\\\]", "");
+    } else if (value instanceof Path path) {
+      return String.valueOf(path.getFileName());
+    } else if (value instanceof Record record) {
+      return of(record);
+    } else if (value instanceof List<?> list) {
+      return list.stream().map(Effective::plain).toList();
+    } else if (value instanceof Map<?, ?> map) {
+      return frozen(map);
+    }
+    return value instanceof Enum<?> constant ? Suggestions.folded(constant.name()) : value;
+  }
+
+  private static Object read(Record record, Key key) {
+    try {
+      java.lang.reflect.Method accessor = key.component().getAccessor();
+      accessor.trySetAccessible();
+      return accessor.invoke(record);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalArgumentException(
+          "the options record " + record.getClass().getName() + " must be public", e);
+    }
+  }
+}

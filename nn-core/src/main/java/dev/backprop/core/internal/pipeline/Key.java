@@ -1,0 +1,150 @@
+package dev.backprop.core.internal.pipeline;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.backprop.api.Cells;
+import dev.backprop.api.Option;
+import dev.backprop.core.PluginInfo;
+import dev.backprop.core.internal.plugin.Choice;
+import dev.backprop.core.internal.plugin.Registration;
+import dev.backprop.core.internal.plugin.Suggestions;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** A component of an options record, as a pipeline sees it. */
+public record Key(String name, Type type, Option option, RecordComponent component) {
+  private static final ClassValue<List<Key>> KEYS =
+      new ClassValue<>() {
+        @Override
+        protected List<Key> computeValue(Class<?> type) {
+          return Stream.of(type.getRecordComponents()).map(Key::of).toList();
+        }
+      };
+
+  /** The keys of a record, in order. */
+  public static List<Key> allOf(Class<?> record) {
+    return KEYS.get(record);
+  }
+
+  private static Key of(RecordComponent component) {
+    Option option = component.getAnnotation(Option.class);
+    if (option == null) {
+      throw new IllegalArgumentException(
+          "the option "
+              + component.getName()
+              + " of "
+              + component.getDeclaringRecord().getName()
+              + " needs an @Option annotation");
+    }
+    StringBuilder name = new StringBuilder();
+    for (int index = 0; index < component.getName().length(); index++) {
+      char c = component.getName().charAt(index);
+      name.append(Character.isUpperCase(c) ? "-" + Character.toLowerCase(c) : c);
+    }
+    return new Key(name.toString(), component.getGenericType(), option, component);
+  }
+
+  /** A plugin with its options, as users see it. */
+  public static PluginInfo describe(Registration plugin) {
+    List<PluginInfo.OptionInfo> options =
+        plugin.options().map(Key::allOf).orElse(List.of()).stream()
+            .map(
+                key ->
+                    new PluginInfo.OptionInfo(
+                        key.name(),
+                        key.option().help(),
+                        key.accepts(),
+                        key.option().defaultValue(),
+                        key.isRequired()))
+            .toList();
+    return new PluginInfo(
+        plugin.kind(),
+        plugin.name(),
+        plugin.provider().description(),
+        plugin.origin().place(),
+        plugin.origin().version(),
+        options);
+  }
+
+  public static Class<?> raw(Type type) {
+    return type instanceof ParameterizedType generic
+        ? (Class<?>) generic.getRawType()
+        : (Class<?>) type;
+  }
+
+  /** The T of {@code Optional<T>}, {@code List<T>}, {@code Map<String, T>} or {@code Choice<T>}. */
+  public static Type inner(Type type) {
+    Type[] arguments = ((ParameterizedType) type).getActualTypeArguments();
+    return arguments[arguments.length - 1];
+  }
+
+  /** The spellings of an enum's constants. */
+  public static List<String> spellings(Class<?> type) {
+    return Stream.of(type.getEnumConstants())
+        .map(constant -> Suggestions.folded(((Enum<?>) constant).name()))
+        .toList();
+  }
+
+  public boolean isRequired() {
+    Class<?> raw = raw(type);
+    boolean mayBeEmpty =
+        raw == Optional.class
+            || raw == List.class
+            || raw == Map.class
+            || (raw.isRecord() && raw != Choice.class);
+    return !mayBeEmpty && option.defaultValue().isEmpty();
+  }
+
+  /** The values that this key takes, in words. */
+  public String accepts() {
+    return accepts(type);
+  }
+
+  String accepts(Type part) {
+    Class<?> raw = raw(part);
+    if (raw == Optional.class) {
+      return accepts(inner(part));
+    } else if (raw == List.class) {
+      return "a list, each item " + accepts(inner(part));
+    } else if (raw == Map.class) {
+      return "a map from names, each to " + accepts(inner(part));
+    } else if (raw == Choice.class) {
+      return "a plugin's name, or a map with its type and options";
+    } else if (raw.isRecord()) {
+      return "a map with the keys " + allOf(raw).stream().map(Key::name).collect(joining(", "));
+    } else if (raw.isEnum()) {
+      return "one of " + String.join(", ", spellings(raw));
+    }
+    return Scalars.of(raw).words + (Scalars.of(raw).isNumber() ? bounds() : "");
+  }
+
+  private String bounds() {
+    StringJoiner bounds = new StringJoiner(" and ", " ", "").setEmptyValue("");
+    Map<String, Double> limits = new LinkedHashMap<>();
+    limits.put("of at least ", option.min());
+    limits.put("above ", option.above());
+    limits.put("up to ", option.max());
+    limits.put("below ", option.below());
+    limits.forEach(
+        (words, limit) -> {
+          if (Double.isFinite(limit)) {
+            bounds.add(words + Cells.spell(limit));
+          }
+        });
+    return bounds.toString();
+  }
+
+  boolean allows(double number) {
+    return number >= option.min()
+        && number <= option.max()
+        && number > option.above()
+        && number < option.below();
+  }
+}

@@ -1,0 +1,123 @@
+package dev.backprop.core.internal.pipeline;
+
+import dev.backprop.api.Plugin;
+import dev.backprop.api.Source;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** A pipeline as it was written. Scalars keep their text, so {@code no} and {@code 010} survive. */
+public sealed interface Node {
+  /** The key of a plugin's name, in a map of its options. */
+  String TYPE = "type";
+
+  Place place();
+
+  record Scalar(String text, Place place) implements Node {}
+
+  record Sequence(List<Node> items, Place place) implements Node {}
+
+  /** A plugin, or a {@link Source}, that a program supplied. */
+  record Instance(Object value, Place place) implements Node {}
+
+  record Entry(String key, Place place, Node value) {}
+
+  /** Keeps keys that were given twice, so they can be reported with the other faults. */
+  record Mapping(List<Entry> entries, Place place) implements Node {
+    public static Mapping empty(Place place) {
+      return new Mapping(List.of(), place);
+    }
+
+    /** A node as a map of options, where a bare value is the plugin that takes them. */
+    public static Mapping of(Node node) {
+      if (node instanceof Mapping mapping) {
+        return mapping;
+      }
+      return node.isBlank() ? empty(node.place()) : empty(node.place()).put(TYPE, node);
+    }
+
+    public Optional<Node> get(String key) {
+      return entries.stream()
+          .filter(entry -> entry.key().equals(key))
+          .map(Entry::value)
+          .findFirst();
+    }
+
+    /** The value at a dotted key such as {@code network.hidden}. */
+    public Optional<Node> find(String path) {
+      int dot = path.indexOf('.');
+      return dot < 0
+          ? get(path)
+          : get(path.substring(0, dot)).flatMap(inner -> of(inner).find(path.substring(dot + 1)));
+    }
+
+    /** This map with a value at a dotted key. */
+    public Mapping with(String path, Node value) {
+      int dot = path.indexOf('.');
+      if (dot < 0) {
+        return put(path, value);
+      }
+      String key = path.substring(0, dot);
+      return put(
+          key,
+          get(key)
+              .map(Mapping::of)
+              .orElse(empty(value.place()))
+              .with(path.substring(dot + 1), value));
+    }
+
+    public Mapping without(String key) {
+      return new Mapping(
+          entries.stream().filter(entry -> !entry.key().equals(key)).toList(), place);
+    }
+
+    /** Replaces the key's first entry only, so a duplicate is still reported. */
+    Mapping put(String key, Node value) {
+      List<Entry> changed = new ArrayList<>(entries);
+      for (int index = 0; index < changed.size(); index++) {
+        Entry old = changed.get(index);
+        if (old.key().equals(key)) {
+          changed.set(index, new Entry(key, old.place(), value));
+          return new Mapping(List.copyOf(changed), place);
+        }
+      }
+      changed.add(new Entry(key, value.place(), value));
+      return new Mapping(List.copyOf(changed), place);
+    }
+  }
+
+  default boolean isBlank() {
+    return this instanceof Scalar scalar && scalar.text().isEmpty();
+  }
+
+  /** The node for a Java value: text, a number, an enum, a path, a plugin, a list, array or map. */
+  static Node of(Object value, Place place) {
+    if (value instanceof Plugin || value instanceof Source) {
+      return new Instance(value, place);
+    }
+    if (value instanceof Map<?, ?> map) {
+      return new Mapping(
+          map.entrySet().stream()
+              .map(
+                  entry ->
+                      new Entry(String.valueOf(entry.getKey()), place, of(entry.getValue(), place)))
+              .toList(),
+          place);
+    }
+    if (value instanceof Collection<?> items) {
+      return new Sequence(items.stream().map(item -> of(item, place)).toList(), place);
+    }
+    if (value.getClass().isArray()) {
+      return of(
+          IntStream.range(0, java.lang.reflect.Array.getLength(value))
+              .mapToObj(index -> java.lang.reflect.Array.get(value, index))
+              .toList(),
+          place);
+    }
+    return new Scalar(
+        value instanceof Enum<?> constant ? constant.name() : value.toString(), place);
+  }
+}

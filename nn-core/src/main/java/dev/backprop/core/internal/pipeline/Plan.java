@@ -1,0 +1,134 @@
+package dev.backprop.core.internal.pipeline;
+
+import dev.backprop.api.InputException;
+import dev.backprop.api.Plugin;
+import dev.backprop.api.TransferFunction;
+import dev.backprop.core.internal.plugin.Choice;
+import dev.backprop.core.internal.plugin.Plugins;
+import dev.backprop.core.internal.plugin.Registry;
+import dev.backprop.core.internal.plugin.Slopes;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+
+/**
+ * A pipeline that has been checked, with its plugins made. No data has been read yet.
+ *
+ * @param written the pipeline as it was written
+ * @param files the files that the run reads
+ */
+public record Plan(Settings settings, Node.Mapping written, Registry registry, List<Path> files) {
+  /**
+   * Checks a pipeline.
+   *
+   * @throws InputException with all of its faults
+   */
+  public static Plan of(Node.Mapping pipeline, Plugins plugins) {
+    Faults faults = new Faults();
+    Registry registry = plugins.registry(pluginPaths(pipeline, faults));
+    Node.Mapping written = pipeline;
+    if (pipeline.get("data").isPresent()
+        && pipeline.get("test").filter(test -> !test.isBlank()).isPresent()) {
+      written =
+          pipeline.with(
+              "test",
+              DataFiles.like(registry, pipeline.get("data").get(), pipeline.get("test").get()));
+    }
+    OptionBinder binder = new OptionBinder(registry, faults);
+    Settings settings = binder.record(Settings.class, written, "");
+    if (settings != null) {
+      Plan plan = new Plan(settings, written, registry, binder.files());
+      plan.checkAcrossKeys(faults);
+      faults.throwIfAny();
+      return plan;
+    }
+    faults.throwIfAny();
+    throw new IllegalStateException("binding failed without a fault");
+  }
+
+  /** The paths under {@code plugins}, which must be loaded before the other keys can be bound. */
+  public static List<Path> pluginPaths(Node.Mapping pipeline, Faults faults) {
+    List<Path> paths = new ArrayList<>();
+    Node listed = pipeline.get("plugins").orElse(new Node.Sequence(List.of(), pipeline.place()));
+    for (Node item :
+        listed instanceof Node.Sequence sequence ? sequence.items() : List.of(listed)) {
+      if (item instanceof Node.Scalar scalar
+          && !item.isBlank()
+          && Scalars.PATH.parse(scalar) instanceof Path path) {
+        if (Files.exists(path)) {
+          paths.add(path);
+        } else {
+          faults.add(
+              item.place(),
+              "plugins: " + path + " does not exist; give a jar, a folder or a .java file");
+        }
+      }
+    }
+    return paths;
+  }
+
+  /** A fault in a key, found once the data was known. */
+  public InputException fault(String key, String message) {
+    return new InputException(place(key).prefix() + key + ": " + message);
+  }
+
+  /** The plugin that applies where the pipeline names none. */
+  public <P extends Plugin> Choice<P> byDefault(Class<P> type, String name) {
+    return OptionBinder.choose(registry, type, new Node.Scalar(name, Place.PROGRAM), "the default");
+  }
+
+  /** Every plugin that the pipeline chooses. */
+  public List<Choice<?>> choices() {
+    List<Choice<?>> choices = new ArrayList<>(settings.network().activation());
+    choices.add(settings.data());
+    choices.add(settings.training().trainer());
+    settings.test().ifPresent(choices::add);
+    settings.network().output().ifPresent(choices::add);
+    settings.training().loss().ifPresent(choices::add);
+    choices.addAll(settings.metrics());
+    choices.addAll(settings.listeners());
+    return choices;
+  }
+
+  /** Where a key was written. */
+  public Place place(String key) {
+    return written.find(key).map(Node::place).orElse(Place.PROGRAM);
+  }
+
+  private void checkAcrossKeys(Faults faults) {
+    if (settings.test().isPresent() && settings.split().test().orElse(0.0) > 0) {
+      faults.add(
+          place("split.test"), "split.test and test both give the test rows; give one of them");
+    }
+    if (settings.split().validation().equals(Optional.of(0.0))
+        && settings.training().stop().flatMap(Settings.Stop::patience).isPresent()) {
+      faults.add(
+          place("training.stop.patience"),
+          "training.stop.patience needs validation rows, but split.validation is 0");
+    }
+    BiConsumer<String, Choice<TransferFunction>> checkFunction =
+        (key, choice) -> check(faults, key, choice, () -> Slopes.faultOf(choice.plugin()));
+    settings
+        .network()
+        .activation()
+        .forEach(choice -> checkFunction.accept("network.activation", choice));
+    settings.network().output().ifPresent(choice -> checkFunction.accept("network.output", choice));
+    settings
+        .training()
+        .loss()
+        .ifPresent(
+            loss -> check(faults, "training.loss", loss, () -> Slopes.faultOf(loss.plugin())));
+  }
+
+  private void check(Faults faults, String key, Choice<?> choice, Supplier<Optional<String>> test) {
+    Choice.blaming(List.of(choice), test)
+        .ifPresent(
+            fault ->
+                faults.add(
+                    place(key), key + ": " + choice.label() + " cannot be trained: " + fault));
+  }
+}

@@ -1,0 +1,136 @@
+package dev.backprop.core.internal.pipeline;
+
+import dev.backprop.api.Cells;
+import dev.backprop.api.InputException;
+import dev.backprop.api.Loss;
+import dev.backprop.api.Plugin;
+import dev.backprop.api.PluginFactory;
+import dev.backprop.core.PluginException;
+import dev.backprop.core.PluginKind;
+import dev.backprop.core.internal.plugin.Choice;
+import dev.backprop.core.internal.plugin.Registration;
+import dev.backprop.core.internal.plugin.Registry;
+import dev.backprop.core.internal.plugin.Suggestions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the plugin that a node names, with its options. Faults are handled as by the binder. */
+final class PluginChooser {
+  private final Registry registry;
+  private final OptionBinder binder;
+  private final Faults faults;
+
+  PluginChooser(Registry registry, OptionBinder binder, Faults faults) {
+    this.registry = registry;
+    this.binder = binder;
+    this.faults = faults;
+  }
+
+  /** The default type applies to a map of options that names none. */
+  <P extends Plugin> @Nullable Choice<P> choose(
+      Class<P> type, Node node, String defaultType, String path) {
+    PluginKind kind = PluginKind.of(type).orElseThrow();
+    Node.Mapping mapping =
+        kind == PluginKind.DATASET ? DataFiles.withReader(registry, node) : Node.Mapping.of(node);
+    Node name = mapping.get(Node.TYPE).orElse(new Node.Scalar(defaultType, node.place()));
+    Node.Mapping options = mapping.without(Node.TYPE);
+    if (mapping.entries().size() - options.entries().size() > 1) {
+      faults.add(node.place(), "duplicate key 'type' in " + path + "; give it once");
+    }
+    Choice<?> choice;
+    if (name instanceof Node.Instance instance && instance.value() instanceof Plugin plugin) {
+      choice = withoutOptions(Choice.given(plugin), options, path);
+    } else if (name instanceof Node.Scalar scalar && !scalar.isBlank()) {
+      choice = named(kind, type, scalar, options, path);
+    } else {
+      faults.add(
+          node.place(), path + " needs a type; " + Suggestions.offer("", registry.names(kind)));
+      return null;
+    }
+    if (choice == null) {
+      return null;
+    }
+    if (!type.isInstance(choice.plugin())) {
+      faults.add(
+          node.place(),
+          path
+              + ": "
+              + choice.label()
+              + (type == Loss.class
+                  ? " has no gradient, so it cannot be the loss; "
+                      + Suggestions.offer("", names(kind, type))
+                  : " is not a " + type.getSimpleName()));
+      return null;
+    }
+    return new Choice<>(
+        type.cast(choice.plugin()), choice.name(), choice.options(), choice.label());
+  }
+
+  private @Nullable Choice<?> named(
+      PluginKind kind, Class<?> type, Node.Scalar name, Node.Mapping options, String path) {
+    Registration registration = registry.find(kind, name.text()).orElse(null);
+    if (registration == null) {
+      String what =
+          kind == PluginKind.DATASET
+              ? "dataset or file"
+              : type == Loss.class ? "loss" : kind.toString();
+      faults.add(
+          name.place(),
+          path
+              + ": there is no "
+              + what
+              + " named "
+              + Cells.quote(name.text())
+              + "; "
+              + registry.alternatives(name.text(), names(kind, type)));
+      return null;
+    }
+    Class<? extends Record> optionsType = registration.options().orElse(null);
+    if (optionsType == null) {
+      return withoutOptions(
+          new Choice<>(registration.provider(), registration.name(), null, registration.toString()),
+          options,
+          path);
+    }
+    try {
+      Record bound = binder.record(optionsType, options, path);
+      return bound == null
+          ? null
+          : new Choice<>(
+              registration.create(bound), registration.name(), bound, registration.toString());
+    } catch (InputException e) {
+      faults.add(options.place(), path + ": " + e.getMessage());
+      return null;
+    } catch (RuntimeException | LinkageError e) {
+      throw new PluginException(registration.toString(), e);
+    }
+  }
+
+  private List<String> names(PluginKind kind, Class<?> type) {
+    return registry.all().stream()
+        .filter(
+            each ->
+                each.kind() == kind
+                    && type.isAssignableFrom(
+                        each.provider() instanceof PluginFactory<?, ?> factory
+                            ? factory.kind()
+                            : each.provider().getClass()))
+        .map(Registration::name)
+        .toList();
+  }
+
+  private @Nullable Choice<?> withoutOptions(Choice<?> choice, Node.Mapping options, String path) {
+    for (Node.Entry entry : options.entries()) {
+      faults.add(
+          entry.place(),
+          "unknown key "
+              + Cells.quote(entry.key())
+              + " in "
+              + path
+              + "; '"
+              + choice.name()
+              + "' has no options");
+    }
+    return options.entries().isEmpty() ? choice : null;
+  }
+}

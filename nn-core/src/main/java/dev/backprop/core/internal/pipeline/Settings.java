@@ -1,0 +1,135 @@
+package dev.backprop.core.internal.pipeline;
+
+import dev.backprop.api.Dataset;
+import dev.backprop.api.ErrorMetric;
+import dev.backprop.api.InputException;
+import dev.backprop.api.Loss;
+import dev.backprop.api.Option;
+import dev.backprop.api.Task;
+import dev.backprop.api.Trainer;
+import dev.backprop.api.TrainingListener;
+import dev.backprop.api.TransferFunction;
+import dev.backprop.core.Precision;
+import dev.backprop.core.internal.plugin.Choice;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Every key of a pipeline. Validation, the JSON Schema and the reference all derive from here. */
+public record Settings(
+    @Option(help = "The rows to learn from: a file, or a dataset plugin") Choice<Dataset> data,
+    @Option(help = "Rows to test on, in place of a test split") Optional<Choice<Dataset>> test,
+    @Option(help = "The column or columns to predict") List<String> target,
+    @Option(help = "Columns to leave out") List<String> ignore,
+    @Option(help = "Columns to treat as labels, whatever they look like") List<String> categories,
+    @Option(help = "Whether the targets are quantities or labels") Optional<Task> task,
+    @Option(help = "The rows held out of training") Holdout split,
+    @Option(help = "Whether numeric inputs and targets are scaled", defaultValue = "true")
+        boolean scale,
+    @Option(help = "The layers") Network network,
+    @Option(help = "How the network learns") Learning training,
+    @Option(help = "The metrics to report") List<Choice<ErrorMetric>> metrics,
+    @Option(help = "Plugins that watch the run") List<Choice<TrainingListener>> listeners,
+    @Option(help = "Jars, folders or .java files to load plugins from") List<Path> plugins,
+    @Option(help = "The format of the weights and their arithmetic", defaultValue = "float32")
+        Precision precision,
+    @Option(
+            help = "Decides the split, the initial weights and the order of examples",
+            defaultValue = "1")
+        long seed) {
+
+  /** The most hidden layers that a network may have. */
+  public static final int MAX_LAYERS = 50;
+
+  public record Holdout(
+      @Option(help = "The fraction of rows that chooses the best weights", min = 0, below = 1)
+          Optional<Double> validation,
+      @Option(help = "The fraction of rows kept for the final test", min = 0, below = 1)
+          Optional<Double> test,
+      @Option(help = "Whether the last rows are held out, in place of random ones")
+          Optional<Boolean> ordered) {
+    public Holdout {
+      if (validation.orElse(0.0) + test.orElse(0.0) >= 1) {
+        throw new InputException(
+            "validation and test leave no rows to train on; they must add up to less than 1");
+      }
+    }
+  }
+
+  public record Network(
+      @Option(
+              help = "The units in each hidden layer",
+              defaultValue = "[64, 64]",
+              min = 1,
+              max = 100_000)
+          List<Integer> hidden,
+      @Option(
+              help = "The hidden layers' transfer function, or one for each layer",
+              defaultValue = "swish")
+          List<Choice<TransferFunction>> activation,
+      @Option(help = "The output layer's transfer function, or softmax")
+          Optional<Choice<TransferFunction>> output,
+      @Option(help = "The initial weights, as [layer][from][to]") List<List<List<Double>>> weights,
+      @Option(help = "The initial thresholds, as [layer][unit]") List<List<Double>> thresholds) {
+    public Network {
+      if (hidden.size() > MAX_LAYERS) {
+        throw new InputException(
+            "hidden has " + hidden.size() + " layers; the limit is " + MAX_LAYERS);
+      }
+      if (activation.size() != 1 && activation.size() != hidden.size()) {
+        throw new InputException(
+            "activation lists "
+                + activation.size()
+                + " functions, but hidden has "
+                + hidden.size()
+                + " layers; give one function, or one for each hidden layer");
+      }
+      if (activation.stream().anyMatch(choice -> choice.plugin() instanceof Softmax)) {
+        throw new InputException(
+            "softmax is for the output layer; give it as output, and another function as"
+                + " activation");
+      }
+    }
+
+    public Choice<TransferFunction> activationOf(int layer) {
+      return activation.get(activation.size() == 1 ? 0 : layer);
+    }
+  }
+
+  /** Which epoch's weights the model gets. */
+  public enum Keep {
+    BEST,
+    LAST
+  }
+
+  public record Learning(
+      @Option(help = "The trainer", defaultValue = "adam") Choice<Trainer> trainer,
+      @Option(help = "The metric to minimise") Optional<Choice<Loss>> loss,
+      @Option(help = "When to stop; these rules replace the default ones") Optional<Stop> stop,
+      @Option(help = "Whether each epoch takes the examples in a new order", defaultValue = "true")
+          boolean shuffle,
+      @Option(help = "Which epoch's weights the model gets", defaultValue = "best") Keep keep) {}
+
+  public record Stop(
+      @Option(help = "Stop after this many epochs", min = 0) Optional<Integer> epochs,
+      @Option(help = "Stop when the RMS error on the training rows is below this", min = 0)
+          Optional<Double> error,
+      @Option(help = "Stop after this many epochs without a better validation loss", min = 1)
+          Optional<Integer> patience,
+      @Option(
+              help = "Stop when the training loss falls by less than this fraction in a window",
+              min = 0,
+              below = 1)
+          Optional<Double> convergence,
+      @Option(help = "The epochs in a window of the convergence rule", min = 1)
+          Optional<Integer> window) {
+    public Stop {
+      if (epochs.isEmpty() && error.isEmpty() && patience.isEmpty() && convergence.isEmpty()) {
+        throw new InputException("no rule is given; give epochs, error, patience or convergence");
+      }
+      if (window.isPresent() && convergence.isEmpty()) {
+        throw new InputException("window belongs to the convergence rule; give convergence too");
+      }
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package dev.backprop.core.internal.pipeline;
+
+import dev.backprop.api.Cells;
+import dev.backprop.api.InputException;
+import java.util.ArrayList;
+import java.util.List;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.resolver.Resolver;
+
+/** Turns YAML into nodes. No tag ever makes an object. */
+public final class YamlReader {
+  /** The largest pipeline, in bytes or characters. */
+  public static final int MAX_LENGTH = 3_000_000;
+
+  private static final int MAX_DEPTH = 20;
+  private static final int MAX_ALIASES = 50;
+
+  /** Counted with aliases expanded. */
+  private static final int MAX_VALUES = 500_000;
+
+  private final Place source;
+  private final boolean numbered;
+  private int values;
+
+  private YamlReader(Place source, boolean numbered) {
+    this.source = source;
+    this.numbered = numbered;
+  }
+
+  /** Reads a document, and notes the line of each value. */
+  public static Node document(String yaml, Place source) {
+    return new YamlReader(source, true).read(yaml);
+  }
+
+  /** Reads one value, such as {@code [8, 4]}. */
+  public static Node value(String yaml, Place source) {
+    return new YamlReader(source, false).read(yaml);
+  }
+
+  /** A pipeline with one key set from text such as {@code network.hidden=[8, 4]}. */
+  public static Node.Mapping assign(Node.Mapping pipeline, String assignment) {
+    int equals = assignment.indexOf('=');
+    String key = assignment.substring(0, Math.max(0, equals)).strip();
+    if (key.isEmpty() || key.chars().filter(c -> c == '.').count() > MAX_DEPTH) {
+      throw new InputException(
+          Cells.quote(assignment) + " sets no key; give KEY=VALUE, such as network.hidden=[8]");
+    }
+    return pipeline.with(
+        key, value(assignment.substring(equals + 1), Place.of("--set " + Cells.printable(key))));
+  }
+
+  private Node read(String yaml) {
+    LoaderOptions options = new LoaderOptions();
+    options.setCodePointLimit(MAX_LENGTH);
+    options.setNestingDepthLimit(MAX_DEPTH);
+    options.setMaxAliasesForCollections(MAX_ALIASES);
+    // Text copied from a web page has no-break spaces where YAML needs plain ones.
+    StreamReader text = new StreamReader(yaml.replace('\u00A0', ' '));
+    try {
+      org.yaml.snakeyaml.nodes.Node root =
+          new Composer(new ParserImpl(text, options), new Resolver(), options).getSingleNode();
+      return root == null ? new Node.Scalar("", source) : convert(root, 0);
+    } catch (MarkedYAMLException e) {
+      Mark mark = e.getProblemMark();
+      String context =
+          e.getContext() == null || e.getContextMark() == null
+              ? ""
+              : " ("
+                  + e.getContext()
+                  + (numbered ? " on line " + (e.getContextMark().getLine() + 1) : "")
+                  + ")";
+      throw new InputException(
+          (mark == null ? source : place(mark)).prefix()
+              + "this is not valid YAML: "
+              + e.getProblem()
+              + context,
+          e);
+    } catch (YAMLException e) {
+      throw new InputException(source.prefix() + "this YAML cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  private Node convert(org.yaml.snakeyaml.nodes.Node node, int depth) {
+    Place place = place(node.getStartMark());
+    if (depth > MAX_DEPTH || ++values > MAX_VALUES) {
+      throw new InputException(
+          place.prefix()
+              + "with its aliases expanded, the YAML passes the limit of "
+              + MAX_DEPTH
+              + " levels or "
+              + MAX_VALUES
+              + " values");
+    }
+    if (node instanceof ScalarNode scalar) {
+      return new Node.Scalar(scalar.getValue(), place);
+    }
+    if (node instanceof SequenceNode sequence) {
+      return new Node.Sequence(
+          sequence.getValue().stream().map(item -> convert(item, depth + 1)).toList(), place);
+    }
+    List<Node.Entry> entries = new ArrayList<>();
+    for (NodeTuple tuple : ((MappingNode) node).getValue()) {
+      Place at = place(tuple.getKeyNode().getStartMark());
+      if (!(tuple.getKeyNode() instanceof ScalarNode key)) {
+        throw new InputException(at.prefix() + "a key must be a name, not a list or a map");
+      }
+      entries.add(new Node.Entry(key.getValue(), at, convert(tuple.getValueNode(), depth + 1)));
+    }
+    return new Node.Mapping(List.copyOf(entries), place);
+  }
+
+  private Place place(Mark mark) {
+    return numbered ? source.onLine(mark.getLine() + 1) : source;
+  }
+}

@@ -1,0 +1,152 @@
+package dev.backprop.core.internal.plugin;
+
+import dev.backprop.api.InputException;
+import dev.backprop.api.TransferFunction;
+import dev.backprop.core.Backprop;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Loads plugins from jars and folders, each file once, and owns their class loaders. */
+final class PluginFiles implements AutoCloseable {
+  private final Map<Path, Found> loaded = new HashMap<>();
+  private final List<PluginLoader> loaders = new ArrayList<>();
+
+  /**
+   * Loads a jar or a folder. In a folder, each jar that lists plugins gets its own loader, along
+   * with the jars beside it that list none; each subfolder is a folder of the same kind.
+   *
+   * @throws InputException if there is no such file
+   */
+  synchronized Found load(Path path) {
+    if (!Files.exists(path)) {
+      throw new InputException(
+          path + ": there is no such file; plugins are given as a jar, a folder or a .java file");
+    }
+    Found found = Files.isDirectory(path) ? folder(path, true) : files(List.of(path));
+    if (!Files.isDirectory(path) && found.registrations().isEmpty() && found.problems().isEmpty()) {
+      return Found.problem(
+          path
+              + ": it lists no plugins; name each plugin's class in a file such as"
+              + " META-INF/services/"
+              + TransferFunction.class.getName());
+    }
+    return found;
+  }
+
+  private Found folder(Path folder, boolean descend) {
+    if (Files.isDirectory(folder.resolve("META-INF/services"))) {
+      return once(folder, () -> search(folder, "", List.of()));
+    }
+    List<Path> entries;
+    try (Stream<Path> listing = Files.list(folder)) {
+      entries =
+          listing
+              .filter(entry -> !entry.getFileName().toString().startsWith("."))
+              .sorted()
+              .toList();
+    } catch (IOException e) {
+      return Found.problem(folder + ": the folder cannot be read: " + e.getMessage());
+    }
+    Found found = files(entries.stream().filter(entry -> hasExtension(entry, ".jar")).toList());
+    for (Path entry : entries) {
+      if (descend && Files.isDirectory(entry)) {
+        found = found.and(folder(entry, false));
+      }
+    }
+    return found;
+  }
+
+  private Found files(List<Path> files) {
+    Found found = Found.NOTHING;
+    List<PluginJar> jars = new ArrayList<>();
+    for (Path file : files) {
+      try {
+        jars.add(PluginJar.read(file));
+      } catch (IOException e) {
+        found =
+            found.and(
+                Found.problem(file + ": it is not a jar that can be read: " + e.getMessage()));
+      }
+    }
+    List<Path> libraries =
+        jars.stream().filter(jar -> !jar.listsPlugins()).map(PluginJar::file).toList();
+    for (PluginJar jar : jars) {
+      if (jar.listsPlugins()) {
+        found = found.and(once(jar.file(), () -> jar(jar, libraries)));
+      }
+    }
+    return found;
+  }
+
+  private Found jar(PluginJar jar, List<Path> libraries) throws IOException {
+    if (jar.isTooNew()) {
+      return Found.problem(
+          jar.file()
+              + ": it was built for Backprop "
+              + jar.builtFor()
+              + ", and this is "
+              + Backprop.version()
+              + "; upgrade Backprop, or rebuild the plugin");
+    }
+    return search(jar.file(), jar.version(), libraries);
+  }
+
+  private Found search(Path file, String version, List<Path> libraries) throws IOException {
+    PluginLoader loader =
+        open(Stream.concat(Stream.of(file), libraries.stream()).toList(), Map.of());
+    Origin origin = new Origin(file.toString(), version);
+    return new Discovery(origin.place(), type -> origin).search(loader).found();
+  }
+
+  private PluginLoader open(List<Path> classPath, Map<String, byte[]> compiled) throws IOException {
+    PluginLoader loader = new PluginLoader(classPath, compiled);
+    loaders.add(loader);
+    return loader;
+  }
+
+  private interface Loading {
+    Found run() throws IOException;
+  }
+
+  /** A file named twice, in any spelling, gives the same plugins and not a clash. */
+  private Found once(Path file, Loading loading) {
+    try {
+      Path real = file.toRealPath();
+      Found found = loaded.get(real);
+      if (found == null) {
+        found = loading.run();
+        loaded.put(real, found);
+      }
+      return found;
+    } catch (IOException e) {
+      return Found.problem(file + ": it cannot be read: " + e.getMessage());
+    }
+  }
+
+  private static boolean hasExtension(Path file, String extension) {
+    return file.getFileName().toString().toLowerCase(Locale.ROOT).endsWith(extension)
+        && Files.isRegularFile(file);
+  }
+
+  @Override
+  public synchronized void close() {
+    try {
+      for (PluginLoader loader : loaders) {
+        loader.close();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      loaders.clear();
+      loaded.clear();
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package dev.backprop.core.internal.plugin;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.backprop.api.Plugin;
+import dev.backprop.api.PluginFactory;
+import dev.backprop.core.PluginKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A plugin, or its factory, under its name. */
+public record Registration(PluginKind kind, String name, Plugin provider, Origin origin) {
+  private static final Pattern NAME = Pattern.compile("[\\p{L}\\d][\\p{L}\\d._-]*");
+
+  /**
+   * Registers a plugin as each kind that it implements.
+   *
+   * @throws IllegalArgumentException if it is of no kind, or its name or options are malformed
+   */
+  public static List<Registration> of(Plugin provider, Origin origin) {
+    Class<?> type =
+        provider instanceof PluginFactory<?, ?> factory ? factory.kind() : provider.getClass();
+    String name = provider.name();
+    if (name == null || !NAME.matcher(name).matches()) {
+      throw new IllegalArgumentException(
+          provider.getClass().getName()
+              + " has the name '"
+              + name
+              + "'; a name is letters, digits, -, _ and .");
+    }
+    List<Registration> registrations = new ArrayList<>();
+    for (PluginKind kind : PluginKind.values()) {
+      if (kind.type().isAssignableFrom(type)) {
+        registrations.add(new Registration(kind, name, provider, origin));
+      }
+    }
+    if (registrations.isEmpty()) {
+      throw new IllegalArgumentException(
+          provider.getClass().getName()
+              + " is no kind of plugin; the kinds are "
+              + List.of(PluginKind.values()));
+    }
+    return registrations;
+  }
+
+  /** The record of options, if the plugin comes from a factory. */
+  public Optional<Class<? extends Record>> options() {
+    return provider instanceof PluginFactory<?, ?> factory
+        ? Optional.of(factory.options())
+        : Optional.empty();
+  }
+
+  /** The plugin itself; {@code options} is null exactly when it has no factory. */
+  public Plugin create(@Nullable Record options) {
+    return provider instanceof PluginFactory<?, ?> factory
+        ? create(factory, requireNonNull(options))
+        : provider;
+  }
+
+  private static <O extends Record> Plugin create(PluginFactory<?, O> factory, Record options) {
+    return requireNonNull(
+        factory.create(factory.options().cast(options)), "the factory made no plugin");
+  }
+
+  @Override
+  public String toString() {
+    return "the " + kind + " '" + name + "' (" + origin.place() + ")";
+  }
+}

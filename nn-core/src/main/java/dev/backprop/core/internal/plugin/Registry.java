@@ -1,0 +1,89 @@
+package dev.backprop.core.internal.plugin;
+
+import dev.backprop.api.InputException;
+import dev.backprop.core.PluginKind;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Plugins by kind and name. Immutable. */
+public final class Registry {
+  /** A name from each of the services files that a fat jar can lose. */
+  private static final List<String> EXPECTED =
+      List.of(
+          "activation sigmoid",
+          "activation elu",
+          "dataset xor",
+          "dataset csv",
+          "trainer adam",
+          "metric rms");
+
+  private final Map<String, Registration> byKey = new TreeMap<>();
+  private final List<String> problems;
+
+  Registry(Found found, List<Registration> replacements) {
+    problems = found.problems();
+    Map<String, Registration> replacing = new HashMap<>();
+    replacements.forEach(registration -> add(replacing, registration));
+    for (Registration registration : found.registrations()) {
+      if (!replacing.containsKey(key(registration.kind(), registration.name()))) {
+        add(byKey, registration);
+      }
+    }
+    byKey.putAll(replacing);
+  }
+
+  private static void add(Map<String, Registration> map, Registration registration) {
+    Registration other =
+        map.putIfAbsent(key(registration.kind(), registration.name()), registration);
+    if (other != null && other.provider() != registration.provider()) {
+      throw new InputException(
+          "two plugins have one name: "
+              + other
+              + " and "
+              + registration
+              + "; rename or remove one");
+    }
+  }
+
+  private static String key(PluginKind kind, String name) {
+    return kind + " " + Suggestions.folded(name);
+  }
+
+  public Optional<Registration> find(PluginKind kind, String name) {
+    return Optional.ofNullable(byKey.get(key(kind, name)));
+  }
+
+  /** By kind, and then by name. */
+  public List<Registration> all() {
+    return byKey.values().stream().sorted(Comparator.comparing(Registration::kind)).toList();
+  }
+
+  public List<String> names(PluginKind kind) {
+    return byKey.values().stream()
+        .filter(registration -> registration.kind() == kind)
+        .map(Registration::name)
+        .toList();
+  }
+
+  /** A message for each plugin or jar that could not be loaded. */
+  public List<String> problems() {
+    return problems;
+  }
+
+  /** What to say after "there is no such plugin": the names on offer, and why one may be absent. */
+  public String alternatives(String name, List<String> names) {
+    StringBuilder text = new StringBuilder(Suggestions.offer(name, names));
+    if (!byKey.keySet().containsAll(EXPECTED)) {
+      text.append(
+          ". Some built-in plugins are missing: if this is a fat jar, merge the service files in"
+              + " META-INF/services (with Maven Shade, add its ServicesResourceTransformer)");
+    }
+    problems.forEach(
+        problem -> text.append("\n  It may be in a plugin that failed to load: ").append(problem));
+    return text.toString();
+  }
+}

@@ -1,0 +1,143 @@
+package dev.backprop.core.internal.training;
+
+import dev.backprop.api.Objective;
+import dev.backprop.api.StopReason;
+import dev.backprop.api.Trainer;
+import dev.backprop.api.TrainingListener;
+import dev.backprop.core.DivergenceException;
+import dev.backprop.core.internal.encoding.TargetEncoding;
+import dev.backprop.core.internal.engine.Examples;
+import dev.backprop.core.internal.engine.NetworkObjective;
+import dev.backprop.core.internal.pipeline.Settings;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.concurrent.CancellationException;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Steps g and h: runs epochs until a rule says stop, and leaves the best weights in the objective.
+ */
+final class Loop {
+  /** A loss this many times that of the untrained network has diverged, even while it is finite. */
+  private static final double BLOW_UP = 1e8;
+
+  /** The objective's vector of the best weights so far. No rule can spell this name. */
+  private static final String BEST = "#best";
+
+  private static final double[] NO_SQUARES = {};
+
+  private final NetworkObjective objective;
+  private final Optional<Examples> validation;
+  private final TargetEncoding targets;
+  private final StopRules rules;
+  private final boolean keepsBest;
+  private final List<TrainingListener> listeners;
+  private final double[] meanSquares;
+
+  private int epochs;
+  private int bestEpoch;
+  private double bestLoss = Double.POSITIVE_INFINITY;
+  private int progressEpoch;
+  private double progressLoss = Double.POSITIVE_INFINITY;
+
+  Loop(
+      NetworkObjective objective,
+      Optional<Examples> validation,
+      TargetEncoding targets,
+      StopRules rules,
+      Settings.Keep keep,
+      List<TrainingListener> listeners) {
+    this.objective = objective;
+    this.validation = validation;
+    this.targets = targets;
+    this.rules = rules;
+    this.keepsBest = keep == Settings.Keep.BEST;
+    this.listeners = listeners;
+    meanSquares = rules.error() > 0 ? new double[targets.units()] : NO_SQUARES;
+  }
+
+  /** The checkpoint throws {@link CancellationException} once the run is cancelled. */
+  TrainingListener.Finish run(Trainer.Stepper stepper, Runnable checkpoint) {
+    objective.copy(Objective.PARAMETERS, BEST);
+    StopReason reason = null;
+    try {
+      double limit = BLOW_UP * Math.max(1, Math.abs(objective.sampleLoss()));
+      while (reason == null && epochs < rules.epochs()) {
+        checkpoint.run();
+        reason = epoch(stepper, limit);
+      }
+    } catch (CancellationException e) {
+      reason = StopReason.CANCELLED;
+    }
+    // The weights that met an error goal are the ones that were asked for.
+    boolean restore = keepsBest && reason != StopReason.ERROR;
+    if (restore) {
+      objective.copy(BEST, Objective.PARAMETERS);
+    }
+    if (!DoubleStream.of(objective.vector(Objective.PARAMETERS).read())
+        .allMatch(Double::isFinite)) {
+      throw new DivergenceException(epochs, "a weight is no longer finite");
+    }
+    return new TrainingListener.Finish(
+        reason == null ? StopReason.EPOCHS : reason, epochs, restore ? bestEpoch : epochs);
+  }
+
+  private @Nullable StopReason epoch(Trainer.Stepper stepper, double limit) {
+    int number = epochs + 1;
+    objective.beginEpoch(number);
+    double met = sound(stepper.epoch(number), limit, number);
+    boolean measures = rules.error() > 0 || (keepsBest && validation.isEmpty());
+    double training = measures ? sound(objective.loss(meanSquares), limit, number) : met;
+    double judged = validation.isPresent() ? objective.loss(validation.get()) : training;
+    epochs = number;
+    // A wild validation row can make every epoch's loss infinite; then the latest is the best
+    // guess.
+    if (judged < bestLoss || bestLoss == Double.POSITIVE_INFINITY) {
+      bestLoss = Double.isNaN(judged) ? Double.POSITIVE_INFINITY : judged;
+      bestEpoch = number;
+      if (keepsBest) {
+        objective.copy(Objective.PARAMETERS, BEST);
+      }
+    }
+    if (!listeners.isEmpty()) {
+      TrainingListener.Epoch event =
+          new TrainingListener.Epoch(
+              number,
+              met,
+              validation.isPresent() ? OptionalDouble.of(judged) : OptionalDouble.empty());
+      listeners.forEach(listener -> listener.epochEnded(event));
+    }
+    if (rules.error() > 0 && targets.rms(meanSquares) < rules.error()) {
+      return StopReason.ERROR;
+    }
+    if (rules.patience() > 0 && number - bestEpoch >= rules.patience()) {
+      return StopReason.PATIENCE;
+    }
+    return hasConverged(met) ? StopReason.CONVERGENCE : null;
+  }
+
+  private boolean hasConverged(double loss) {
+    if (rules.convergence().isEmpty()) {
+      return false;
+    }
+    if (progressLoss - loss > rules.convergence().getAsDouble() * Math.abs(loss)) {
+      progressLoss = loss;
+      progressEpoch = epochs;
+    }
+    return epochs - progressEpoch >= rules.window();
+  }
+
+  private static double sound(double loss, double limit, int epoch) {
+    if (!Double.isFinite(loss) || loss > limit) {
+      throw new DivergenceException(
+          epoch,
+          Double.isFinite(loss)
+              ? String.format(Locale.ROOT, "the loss grew to %.3g", loss)
+              : "the loss is " + loss);
+    }
+    return loss;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.backprop.core.metrics;
+
+import dev.backprop.api.ErrorMetric;
+import dev.backprop.api.Task;
+
+/** The coefficient of determination, averaged over the targets. NaN if a target never varies. */
+public final class R2 implements ErrorMetric {
+  @Override
+  public String name() {
+    return "r2";
+  }
+
+  @Override
+  public String description() {
+    return "Share of the target's variance that is explained";
+  }
+
+  @Override
+  public boolean appliesTo(Task task) {
+    return task == Task.REGRESSION;
+  }
+
+  @Override
+  public boolean higherIsBetter() {
+    return true;
+  }
+
+  @Override
+  public Tally tally() {
+    return new Tally() {
+      private long count;
+      private double[] means = {};
+      private double[] spreads = {};
+      private double[] errors = {};
+
+      @Override
+      public void add(double[] outputs, double[] targets) {
+        if (count++ == 0) {
+          means = new double[targets.length];
+          spreads = new double[targets.length];
+          errors = new double[targets.length];
+        }
+        for (int i = 0; i < targets.length; i++) {
+          // Welford's update, which stays accurate for targets far from zero.
+          double step = targets[i] - means[i];
+          means[i] += step / count;
+          spreads[i] += step * (targets[i] - means[i]);
+          errors[i] += (outputs[i] - targets[i]) * (outputs[i] - targets[i]);
+        }
+      }
+
+      @Override
+      public double value() {
+        double sum = 0;
+        for (int i = 0; i < errors.length; i++) {
+          sum += spreads[i] > 0 ? 1 - errors[i] / spreads[i] : Double.NaN;
+        }
+        return sum / errors.length;
+      }
+    };
+  }
+}

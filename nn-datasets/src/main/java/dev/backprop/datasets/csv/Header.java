@@ -1,0 +1,164 @@
+package dev.backprop.datasets.csv;
+
+import dev.backprop.api.Cells;
+import dev.backprop.api.InputException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Where a file's table starts, and what its columns are called.
+ *
+ * @param firstLine the line of the first row of data
+ * @param names one for each cell of a row; empty where the header gives none
+ * @param present false if the file has no header, and the names were made up
+ */
+record Header(long firstLine, List<String> names, boolean present) {
+  private static final int SAMPLED_ROWS = 200;
+  private static final int MAX_TITLE_ROWS = 30;
+
+  private record Row(long line, List<String> cells) {
+    String cell(int column) {
+      return column < cells.size() ? cells.get(column) : "";
+    }
+
+    long filled() {
+      return cells.stream().filter(cell -> !cell.isEmpty()).count();
+    }
+
+    boolean isAllWords() {
+      return cells.stream().noneMatch(Header::isValue);
+    }
+  }
+
+  static Header find(Text text, Dialect dialect, long firstLine, Optional<Boolean> stated) {
+    List<Row> rows = new ArrayList<>();
+    try (CsvRows records = new CsvRows(text, dialect, firstLine)) {
+      long cells = 0;
+      for (CsvRow record;
+          rows.size() < SAMPLED_ROWS
+              && (cells < 100_000 || rows.size() < 5)
+              && (record = records.next()) != null; ) {
+        rows.add(new Row(record.line(), record.texts()));
+        cells += record.size();
+      }
+    }
+    if (rows.isEmpty()) {
+      throw new InputException(
+          text.name() + ": the file is empty; it needs a header and rows of data");
+    }
+    int width = commonestSize(rows);
+    while (rows.size() > 1 && isTitle(rows, width)) {
+      rows.remove(0);
+    }
+    Row first = rows.get(0);
+    if (!stated.orElseGet(() -> namesColumns(first, rows.subList(1, rows.size())))) {
+      return new Header(
+          first.line(),
+          IntStream.rangeClosed(1, first.cells().size()).mapToObj(n -> "column" + n).toList(),
+          false);
+    }
+    requireDistinct(text, first);
+    return new Header(first.line() + 1, first.cells(), true);
+  }
+
+  /** The larger size wins a tie, since titles are short. */
+  private static int commonestSize(List<Row> rows) {
+    Map<Integer, Integer> counts = new HashMap<>();
+    rows.subList(rows.size() / 2, rows.size())
+        .forEach(row -> counts.merge(row.cells().size(), 1, Integer::sum));
+    return Collections.max(
+            counts.entrySet(),
+            Map.Entry.<Integer, Integer>comparingByValue()
+                .thenComparing(Map.Entry.comparingByKey()))
+        .getKey();
+  }
+
+  /** Whether the first row is a title, a note or a row of group names above the real header. */
+  private static boolean isTitle(List<Row> rows, int width) {
+    Row first = rows.get(0);
+    if (first.filled() == 1 && width > 1 && first.cells().size() == 1) {
+      return true;
+    }
+    for (int index = 1; index < Math.min(MAX_TITLE_ROWS, rows.size() - 1); index++) {
+      Row later = rows.get(index);
+      if (later.cells().size() == width && later.filled() > first.filled() && later.isAllWords()) {
+        boolean setApart = later.line() - first.line() > index || first.cells().size() != width;
+        boolean valuesFollow = !rows.get(index + 1).isAllWords();
+        if (setApart
+            || (valuesFollow && first.filled() < later.filled() - 1)
+            || 2 * first.filled() < later.filled()
+            || (valuesFollow && later.filled() == 2 && !first.cell(0).isEmpty())) {
+          return true;
+        }
+      }
+    }
+    return first.filled() == 1 && rows.get(1).filled() > 2;
+  }
+
+  /** A first row is data only if it has numbers, and looks like the rest in every column. */
+  private static boolean namesColumns(Row first, List<Row> rest) {
+    if (first.isAllWords() || countsUp(first)) {
+      return true;
+    }
+    for (int column = 0; column < first.cells().size(); column++) {
+      String top = first.cell(column);
+      if (isValue(top) || Cells.isMissingNumber(top)) {
+        continue;
+      }
+      int index = column;
+      List<String> below =
+          rest.stream()
+              .map(row -> row.cell(index))
+              .filter(cell -> !Cells.isMissingNumber(cell))
+              .toList();
+      boolean aboveValues = 2 * below.stream().filter(Header::isValue).count() > below.size();
+      boolean aboveOtherLabels =
+          !below.contains(top) && 2L * new HashSet<>(below).size() <= below.size();
+      if (aboveValues || aboveOtherLabels) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The names 0, 1, 2 that pandas gives to unnamed columns. */
+  private static boolean countsUp(Row row) {
+    int size = row.cells().size();
+    return size > 2
+        && IntStream.range(0, size)
+            .allMatch(column -> row.cell(column).equals(Integer.toString(column)));
+  }
+
+  private static boolean isValue(String cell) {
+    return NumberText.marks(cell) != NumberText.NEITHER
+        || DateText.orders(cell) != DateText.NEITHER;
+  }
+
+  private static void requireDistinct(Text text, Row header) {
+    Map<String, Integer> seen = new HashMap<>();
+    for (int column = 0; column < header.cells().size(); column++) {
+      String name = header.cell(column);
+      Integer earlier = name.isEmpty() ? null : seen.putIfAbsent(Cells.nameKey(name), column);
+      if (earlier != null) {
+        throw new InputException(
+            String.format(
+                Locale.ROOT,
+                "%s, row %d: the headers of columns %d (%s) and %d (%s) clash; give each column its"
+                    + " own name, differing in more than letter case",
+                text.name(),
+                header.line(),
+                earlier + 1,
+                Cells.quote(header.cell(earlier)),
+                column + 1,
+                Cells.quote(name)));
+      }
+    }
+  }
+}

@@ -1,0 +1,158 @@
+package dev.backprop.datasets.csv;
+
+import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+import java.text.Normalizer;
+import java.util.regex.Pattern;
+
+/** The ways in which people write numbers. */
+final class NumberText {
+  // The decimal marks under which a cell is a number, as bits.
+  static final int NEITHER = 0;
+  static final int POINT = 1;
+  static final int COMMA = 2;
+  static final int EITHER = POINT | COMMA;
+
+  private static final int MAX_LENGTH = 400;
+  private static final Pattern WITH_POINT = spelling("\\.", ",");
+  private static final Pattern WITH_COMMA = spelling(",", "\\.");
+  private static final Pattern INFINITY =
+      Pattern.compile("[-+]?(inf|infinity|∞)", Pattern.CASE_INSENSITIVE);
+  private static final Pattern WITH_UNIT =
+      Pattern.compile(
+          "-?\\p{Sc} ?-?\\d[\\d.,]*|-?\\d[\\d.,]*( ?[%\\p{Sc}]| [\\p{L}°][\\p{L}\\d/]{0,5})");
+
+  private NumberText() {}
+
+  /** Thousands come in threes, or in the Indian twos, and never start with a zero. */
+  private static Pattern spelling(String decimal, String thousands) {
+    String grouped =
+        "[1-9]\\d{0,2}(?:["
+            + thousands
+            + " '’]\\d{3})+|[1-9]\\d?(?:"
+            + thousands
+            + "\\d{2})+"
+            + thousands
+            + "\\d{3}";
+    return Pattern.compile(
+        "[-+]?(?:(?:\\d+|"
+            + grouped
+            + ")(?:"
+            + decimal
+            + "\\d*)?|"
+            + decimal
+            + "\\d+)(?:[eE][-+]?\\d+)?");
+  }
+
+  /** The decimal marks under which a cell is a number. */
+  static int marks(String cell) {
+    if (cell.length() > MAX_LENGTH) {
+      return NEITHER;
+    }
+    int plain = plainMarks(cell);
+    if (plain != NEITHER) {
+      return plain;
+    }
+    String text = normalised(cell);
+    if (INFINITY.matcher(text).matches()) {
+      return EITHER;
+    }
+    return (WITH_POINT.matcher(text).matches() ? POINT : NEITHER)
+        | (WITH_COMMA.matcher(text).matches() ? COMMA : NEITHER);
+  }
+
+  /** Settles the usual cells, digits with perhaps a point, without a regular expression. */
+  private static int plainMarks(String cell) {
+    int first = cell.startsWith("-") ? 1 : 0;
+    int point = -1;
+    for (int i = first; i < cell.length(); i++) {
+      char c = cell.charAt(i);
+      if (c == '.' && point < 0 && i > first) {
+        point = i;
+      } else if (c < '0' || c > '9') {
+        return NEITHER;
+      }
+    }
+    if (point < 0) {
+      return cell.length() > first ? EITHER : NEITHER;
+    }
+    return cell.length() - point == 4 && point - first <= 3 && cell.charAt(first) != '0'
+        ? EITHER
+        : POINT;
+  }
+
+  /** Whether a cell is an amount with its unit or currency, such as 12 kg or $5. */
+  static boolean hasUnit(String cell) {
+    return cell.length() <= MAX_LENGTH && WITH_UNIT.matcher(normalised(cell)).matches();
+  }
+
+  /** Whether a cell's value could depend on the decimal mark. */
+  static boolean hasMark(String cell) {
+    return cell.indexOf('.') >= 0 || cell.indexOf(',') >= 0;
+  }
+
+  /** The value of a cell that is a number under this mark. */
+  static double parse(String cell, Csv.Decimal mark) {
+    String text = normalised(cell);
+    if (INFINITY.matcher(text).matches()) {
+      return Double.POSITIVE_INFINITY;
+    }
+    char decimal = mark == Csv.Decimal.POINT ? '.' : ',';
+    StringBuilder plain = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == decimal) {
+        plain.append('.');
+      } else if (".,'’ ".indexOf(c) < 0) {
+        plain.append(c);
+      }
+    }
+    return JavaDoubleParser.parseDouble(plain);
+  }
+
+  /**
+   * The value of a cell in the programmer's form, such as -1.5e3, or NaN for any other.
+   *
+   * @param pointIsKnown whether a point is known to be the decimal mark
+   */
+  static double parsePlain(char[] chars, int start, int length, boolean pointIsKnown) {
+    for (int i = start; i < start + length; i++) {
+      char c = chars[i];
+      if ((c < '0' || c > '9')
+          && !(c == '.' && pointIsKnown)
+          && c != '-'
+          && c != '+'
+          && c != 'e'
+          && c != 'E') {
+        return Double.NaN;
+      }
+    }
+    if (length == 0
+        || length > MAX_LENGTH
+        || chars[start + length - 1] < '0'
+        || chars[start + length - 1] > '9') {
+      return Double.NaN;
+    }
+    try {
+      return JavaDoubleParser.parseDouble(chars, start, length);
+    } catch (NumberFormatException e) {
+      return Double.NaN;
+    }
+  }
+
+  static int bit(Csv.Decimal mark) {
+    return mark == Csv.Decimal.POINT ? POINT : COMMA;
+  }
+
+  /** Turns wide digits, special spaces and the accountant's (5) and 5- into their plain forms. */
+  private static String normalised(String cell) {
+    String text =
+        Normalizer.normalize(cell.replaceAll("\\p{No}", "?"), Normalizer.Form.NFKC)
+            .replace('−', '-');
+    if (text.length() > 2 && text.startsWith("(") && text.endsWith(")")) {
+      return "-" + text.substring(1, text.length() - 1);
+    }
+    return text.length() > 1 && text.endsWith("-")
+        ? "-" + text.substring(0, text.length() - 1)
+        : text;
+  }
+}

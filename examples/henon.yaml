@@ -6,4 +6,4 @@ network:
   output: tanh
 training:
   trainer: {type: backprop, learning-rate: 0.05}
-  stop: {epochs: 3000, error: 0.008}
+  stop: {epochs: 3000, error: 0.012}

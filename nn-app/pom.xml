@@ -48,6 +48,12 @@
     <finalName>nn</finalName>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>--add-modules jdk.incubator.vector</argLine>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>
@@ -73,7 +79,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <overWriteReleases>true</overWriteReleases>
+              <silent>true</silent>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>

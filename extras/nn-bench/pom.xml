@@ -60,7 +60,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <overWriteReleases>true</overWriteReleases>
+              <silent>true</silent>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>

@@ -13,7 +13,7 @@ import java.util.function.ToDoubleFunction;
  * <p>The text of a formula has numbers, names, {@code + - * / ^}, brackets, {@code pi} and {@code
  * e}; the functions {@code abs sqrt exp expm1 log log1p sin cos tanh sigmoid softplus erf min max
  * pow}; and the conditional {@code if(a < b, then, otherwise)} or {@code a < b ? then : otherwise},
- * with any of {@code < <= > >=}. {@link #toString} gives text that parses to an equal formula.
+ * with any of {@code < <= > >=}. {@code toString} gives text that parses to an equal formula.
  */
 public sealed interface Formula {
   /** The most numbers, names and operations that the text of a formula may spell. */

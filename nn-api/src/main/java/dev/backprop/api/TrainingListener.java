@@ -33,13 +33,14 @@ public interface TrainingListener extends Plugin {
   }
 
   /**
-   * An epoch that has ended. Losses are means over examples, as the network sees them.
+   * An epoch that has ended. Its figures are means over examples, as the network sees them.
    *
    * @param number counts from 1
    * @param trainingLoss the loss as met during the epoch
-   * @param validationLoss the loss after the epoch, if the run has validation rows
+   * @param validationError if the run has validation rows, the figure that the best weights are
+   *     chosen by: their loss or, under cross-entropy, the squared error of the probabilities
    */
-  record Epoch(int number, double trainingLoss, OptionalDouble validationLoss) {}
+  record Epoch(int number, double trainingLoss, OptionalDouble validationError) {}
 
   /**
    * A run that has ended.

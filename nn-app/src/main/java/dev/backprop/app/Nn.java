@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -140,7 +141,12 @@ final class Nn implements Runnable {
             + (fault.getCause() instanceof InputException cause
                 ? cause.getMessage()
                 : fault.getMessage()));
-    CommandLine.UnmatchedArgumentException.printSuggestions(fault, err);
+    Set<String> commands = fault.getCommandLine().getSubcommands().keySet();
+    if (commands.isEmpty()) {
+      CommandLine.UnmatchedArgumentException.printSuggestions(fault, err);
+    } else {
+      err.println("The commands are " + String.join(", ", commands) + ".");
+    }
     err.println("See '" + fault.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
     return USER_FAULT;
   }

@@ -66,8 +66,8 @@ final class Progress implements TrainingListener, AutoCloseable {
             + epochLimit
             + ", loss "
             + Words.number(epoch.trainingLoss(), 3)
-            + (epoch.validationLoss().isPresent()
-                ? ", validation " + Words.number(epoch.validationLoss().getAsDouble(), 3)
+            + (epoch.validationError().isPresent()
+                ? ", validation " + Words.number(epoch.validationError().getAsDouble(), 3)
                 : "");
     int filled = (int) ((long) BAR_WIDTH * epoch.number() / epochLimit);
     show.accept(

@@ -10,12 +10,14 @@ import com.google.inject.ProvisionException;
 import com.google.inject.Stage;
 import dev.backprop.api.Dataset;
 import dev.backprop.api.InputException;
+import dev.backprop.api.Plugin;
 import dev.backprop.api.Table;
 import dev.backprop.core.internal.data.GivenTable;
 import dev.backprop.core.internal.kernel.Machine;
 import dev.backprop.core.internal.pipeline.DataFiles;
 import dev.backprop.core.internal.pipeline.Key;
 import dev.backprop.core.internal.pipeline.Node;
+import dev.backprop.core.internal.pipeline.OptionBinder;
 import dev.backprop.core.internal.pipeline.Place;
 import dev.backprop.core.internal.pipeline.Plan;
 import dev.backprop.core.internal.plugin.Plugins;
@@ -161,6 +163,18 @@ public final class Backprop implements AutoCloseable {
   /** The installed plugins, by kind and then by name. */
   public List<PluginInfo> plugins() {
     return plugins.registry().all().stream().map(Key::describe).toList();
+  }
+
+  /**
+   * Makes an installed plugin.
+   *
+   * @param choice its name, or a map of {@code type} and options, as in a pipeline
+   * @throws InputException if there is none of that name, or the options do not suit it
+   */
+  public <P extends Plugin> P plugin(Class<P> kind, Object choice) {
+    return OptionBinder.choose(
+            plugins.registry(), kind, Node.of(choice, Place.PROGRAM), "the plugin")
+        .plugin();
   }
 
   /** A message for each plugin or jar that could not be loaded. They have also been logged. */

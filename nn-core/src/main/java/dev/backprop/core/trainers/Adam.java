@@ -9,7 +9,7 @@ import dev.backprop.api.Trainer;
  * Mini-batch Adam (Kingma and Ba, 2015), with decoupled weight decay (Loshchilov and Hutter, 2019).
  */
 public record Adam(
-    @Option(help = "The learning rate", defaultValue = "0.003", above = 0) double learningRate,
+    @Option(help = "The learning rate", defaultValue = "0.001", above = 0) double learningRate,
     @Option(
             help = "The examples in each step; the last batch of an epoch may be smaller",
             defaultValue = "64",

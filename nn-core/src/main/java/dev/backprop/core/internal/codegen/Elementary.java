@@ -141,19 +141,19 @@ public final class Elementary {
     return sine.bits().xor(shifted.bits().shiftedLeft(wide ? 63 : 31)).real();
   }
 
-  /** Fits erf(x) / x, which is smooth and keeps small results accurate, in 1 / (1 + x² / 8). */
+  /** Fits erf(x) / x, which is smooth and keeps small results accurate, in 1 / (1 + x² / 16). */
   Real erf(Real x) {
     double limit = wide ? 6 : 4;
-    double least = 1 / (1 + limit * limit / 8);
+    double least = 1 / (1 + limit * limit / 16);
     double centre = (1 + least) / 2;
     Formula reference = Formula.parse("erf(x) / x");
     Polynomial quotient =
         Polynomial.fit(
             wide ? 24 : 10,
             1 - centre,
-            u -> reference.evaluate(name -> Math.sqrt(8 / (u + centre) - 8)));
+            u -> reference.evaluate(name -> Math.sqrt(16 / (u + centre) - 16)));
     Real inner =
-        x.times(quotient.at(code, constant(8).over(x.timesPlus(x, constant(8))).plus(-centre)));
+        x.times(quotient.at(code, constant(16).over(x.timesPlus(x, constant(16))).plus(-centre)));
     return x.ifLess(constant(-limit), constant(-1), constant(limit).ifLess(x, constant(1), inner));
   }
 

@@ -19,6 +19,7 @@ public final class Labels {
   private static final int CODE_LENGTH = 2;
 
   private static final int AMBIGUOUS = -2;
+  private static final Pattern SPACES = Pattern.compile("\\s+");
   private static final Pattern WHOLE_NUMBER_WITH_POINT = Pattern.compile("[-+]?\\d+\\.0*");
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?(\\d{1,30}\\.?\\d{0,30}|\\.\\d{1,30})([eE][-+]?\\d{1,3})?");
@@ -55,18 +56,27 @@ public final class Labels {
     return index != null ? index : Math.max(UNKNOWN, loosely.getOrDefault(looseKey(cell), UNKNOWN));
   }
 
-  /** What the spellings of one label share: Male, male and MALE; or 1 and 1.0. */
+  /** What the spellings of one label share: Male, male. and MALE; or 1 and 1.0. */
   static String key(String cell) {
     if (Cells.isMissing(cell)) {
       return "";
     }
-    String text = Normalizer.normalize(Cells.strip(cell), Normalizer.Form.NFKC);
+    String text =
+        SPACES
+            .matcher(Normalizer.normalize(Cells.strip(cell), Normalizer.Form.NFKC))
+            .replaceAll(" ");
     if (WHOLE_NUMBER_WITH_POINT.matcher(text).matches()) {
       return text.substring(0, text.indexOf('.'));
     }
-    return text.length() > CODE_LENGTH || text.equalsIgnoreCase("no")
-        ? text.toLowerCase(Locale.ROOT)
-        : text;
+    String word =
+        text.length() > CODE_LENGTH
+                && text.endsWith(".")
+                && Character.isLetter(text.charAt(text.length() - 2))
+            ? text.substring(0, text.length() - 1)
+            : text;
+    return word.length() > CODE_LENGTH || word.equalsIgnoreCase("no")
+        ? word.toLowerCase(Locale.ROOT)
+        : word;
   }
 
   /** A second chance for a cell that matches no label: any case, or the same number. */

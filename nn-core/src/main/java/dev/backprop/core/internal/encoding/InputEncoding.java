@@ -12,9 +12,11 @@ import dev.backprop.core.internal.graph.Graph;
 import dev.backprop.core.internal.graph.Op;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -31,12 +33,33 @@ public record InputEncoding(List<InputColumn> columns, Graph graph) {
   private static final int LEAST_IDENTIFIERS = 10;
   private static final Pattern ROW_NUMBER_NAME =
       Pattern.compile("(?i:(.*[ _.-])?id|index|unnamed.*)|.*[a-z]I[dD]");
+  private static final Pattern DIGITS = Pattern.compile("\\d+");
   private static final Labels NO_LABELS = new Labels(List.of());
 
-  /** Fits the encoding, and tells {@code notes} of each column that it leaves out. */
+  /**
+   * Fits the encoding, and tells {@code notes} of each column that it leaves out.
+   *
+   * @param byName whether the network takes the columns in the order of their names, so that moving
+   *     a column in the file changes nothing, and not in the order given
+   */
   public static InputEncoding fit(
-      List<Column> inputs, Rows training, boolean scale, Consumer<String> notes) {
-    return new Fitting(inputs, training, scale, notes).fit();
+      List<Column> inputs, Rows training, boolean scale, boolean byName, Consumer<String> notes) {
+    List<String> keys =
+        inputs.stream().map(column -> byName ? sortKey(column.name()) : "").toList();
+    return new Fitting(inputs, training, scale, notes)
+        .fit(
+            IntStream.range(0, inputs.size())
+                .boxed()
+                .sorted(Comparator.comparing(keys::get))
+                .toList());
+  }
+
+  /** Pads numbers, which puts x2 before x10. */
+  private static String sortKey(String name) {
+    return DIGITS
+        .matcher(Cells.nameKey(name))
+        .replaceAll(
+            digits -> "0".repeat(Math.max(0, 20 - digits.group().length())) + digits.group());
   }
 
   /** The number of the network's inputs. */
@@ -62,11 +85,11 @@ public record InputEncoding(List<InputColumn> columns, Graph graph) {
       this.notes = notes;
     }
 
-    InputEncoding fit() {
-      List<InputColumn> columns =
-          IntStream.range(0, inputs.size())
-              .mapToObj(index -> inputs.get(index).isText() ? text(index) : number(index))
-              .toList();
+    InputEncoding fit(List<Integer> order) {
+      Map<Integer, InputColumn> fitted = new TreeMap<>();
+      order.forEach(
+          index -> fitted.put(index, inputs.get(index).isText() ? text(index) : number(index)));
+      List<InputColumn> columns = List.copyOf(fitted.values());
       List<String> reasons =
           leftOut.entrySet().stream()
               .map(entry -> "left out " + listed(entry.getValue()) + ": " + entry.getKey())

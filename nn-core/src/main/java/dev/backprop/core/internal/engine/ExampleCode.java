@@ -163,7 +163,7 @@ final class ExampleCode {
             Buffer targets = part.buffer(EXAMPLES).at(row.plus(1 + layers.get(0).inputs()));
             IntFunction<Buffer> buffers =
                 buffer ->
-                    buffer == Signal.TARGET.ordinal()
+                    buffer == Signal.TARGET.buffer()
                         ? targets
                         : work.at(layer.buffersAt() + buffer * layer.bufferSize());
             stage.emit(
@@ -323,7 +323,7 @@ final class ExampleCode {
   }
 
   private static Buffer signal(Code code, Shape layer, Signal signal) {
-    return code.buffer(WORK).at(layer.buffersAt() + signal.ordinal() * layer.bufferSize());
+    return code.buffer(WORK).at(layer.buffersAt() + signal.buffer() * layer.bufferSize());
   }
 
   /** Covers a row of columns with groups of vectors, and gives the body where each one starts. */

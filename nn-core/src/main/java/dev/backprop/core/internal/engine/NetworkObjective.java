@@ -195,12 +195,21 @@ public final class NetworkObjective implements Objective {
     return shards.loss(examples, naturalOrder, rows(), meanSquares);
   }
 
-  /** The mean loss of other examples. */
-  public double loss(Examples others) {
+  /**
+   * The error of held-out examples: their mean loss or, for a log-likelihood, the mean squared
+   * error of the probabilities. That one is bounded, so a few confident mistakes cannot make an
+   * untrained network look best.
+   */
+  public double heldOutError(Examples others) {
     if (naturalOrder.length < others.rows()) {
       naturalOrder = IntStream.range(0, others.rows()).toArray();
     }
-    return shards.loss(others, naturalOrder, others.rows(), NO_SQUARES);
+    if (!loss.isLogLikelihood()) {
+      return shards.loss(others, naturalOrder, others.rows(), NO_SQUARES);
+    }
+    double[] meanSquares = new double[layout.outputs()];
+    shards.loss(others, naturalOrder, others.rows(), meanSquares);
+    return DoubleStream.of(meanSquares).sum() / meanSquares.length;
   }
 
   /** The mean loss of the first few examples, as a cheap measure of its scale. */

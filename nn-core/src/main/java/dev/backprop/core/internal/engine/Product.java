@@ -113,9 +113,9 @@ final class Product {
 
   private static void emitWide(Code code) {
     if (code.target().vectorBits() == 512) {
-      emit(code, Integer.getInteger("mr", 4), 4);
+      emit(code, 4, 4);
     } else {
-      emit(code, Integer.getInteger("mr", 4), 2);
+      emit(code, 4, 2);
     }
   }
 

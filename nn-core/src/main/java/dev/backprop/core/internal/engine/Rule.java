@@ -21,12 +21,13 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A trainer's rule for each parameter, compiled into one pass over its vectors. */
 final class Rule implements Objective.Update {
   private static final int AT = 0;
   private static final int COUNT = 1;
-  private static final int EVERY_ROLE = -1;
+
   private static final Pattern LINE = Pattern.compile("\\s*([\\p{L}_][\\p{L}\\d_]*)\\s*=(.*)");
 
   private final Layout layout;
@@ -103,15 +104,15 @@ final class Rule implements Objective.Update {
 
   @Override
   public void apply() {
-    apply(EVERY_ROLE);
+    run(null);
   }
 
   @Override
   public void apply(Objective.Role role) {
-    apply(1 << role.ordinal());
+    run(role);
   }
 
-  private void apply(int roles) {
+  private void run(Objective.@Nullable Role only) {
     if (!unset.isEmpty()) {
       throw new IllegalStateException(
           "the rule's number " + numbers.get(unset.nextSetBit(0)) + " has not been set");
@@ -120,7 +121,7 @@ final class Rule implements Objective.Update {
     List<Layout.Span> spans = layout.spans();
     for (int index = 0; index < spans.size(); index++) {
       Layout.Span span = spans.get(index);
-      if ((roles >> span.role().ordinal() & 1) == 1) {
+      if (only == null || span.role() == only) {
         int count = (span.rows() - 1) * span.pitch() + span.width();
         call.integers[AT] = span.at();
         call.integers[COUNT] = count;

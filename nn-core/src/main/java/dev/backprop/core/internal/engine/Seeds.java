@@ -4,12 +4,18 @@ import java.util.SplittableRandom;
 
 /** Derives every random stream of a run from its seed, a purpose and a counter. */
 public enum Seeds {
-  SPLIT,
-  WEIGHTS,
-  ORDER,
-  TRAINER;
+  SPLIT(0),
+  WEIGHTS(1),
+  ORDER(2),
+  TRAINER(3);
 
   private static final long GOLDEN_GAMMA = 0x9E3779B97F4A7C15L;
+
+  private final int stream;
+
+  Seeds(int stream) {
+    this.stream = stream;
+  }
 
   public SplittableRandom random(long seed, long counter) {
     return new SplittableRandom(key(seed, counter));
@@ -27,7 +33,7 @@ public enum Seeds {
   }
 
   private long key(long seed, long counter) {
-    return mix(mix(mix(seed + GOLDEN_GAMMA) + ordinal()) + counter);
+    return mix(mix(mix(seed + GOLDEN_GAMMA) + stream) + counter);
   }
 
   /** The finaliser of SplitMix64. */

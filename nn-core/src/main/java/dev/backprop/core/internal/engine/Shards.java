@@ -146,7 +146,7 @@ final class Shards {
 
   /** Shards start on whole blocks. */
   private int start(int shard) {
-    long blocks = (rows + BlockForward.MAX_ROWS - 1) / BlockForward.MAX_ROWS;
+    long blocks = (rows - 1L + BlockForward.MAX_ROWS) / BlockForward.MAX_ROWS;
     return from + (int) Math.min(rows, blocks * shard / count * BlockForward.MAX_ROWS);
   }
 

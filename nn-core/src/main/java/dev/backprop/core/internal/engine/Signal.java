@@ -15,9 +15,15 @@ enum Signal {
   /** The slope of the loss with respect to the first learnt constant. The others follow it. */
   LEARNT;
 
+  /** The position of its buffer among a layer's. */
+  @SuppressWarnings("EnumOrdinal") // The order is the layout, and is never stored.
+  int buffer() {
+    return ordinal();
+  }
+
   /** The name of this signal in a stage's formulas. It cannot be spelt in a user's formula. */
   String variable() {
-    return "#" + ordinal();
+    return "#" + buffer();
   }
 
   Formula formula() {
@@ -26,7 +32,7 @@ enum Signal {
 
   /** The name of the signal for a learnt constant. */
   static String learnt(int index) {
-    return "#" + (LEARNT.ordinal() + index);
+    return "#" + (LEARNT.buffer() + index);
   }
 
   /** The buffer that a variable names, or −1 if it is not a signal. */

@@ -18,7 +18,7 @@ interface Stage {
   /**
    * Where a stage finds its data in the kernel being generated.
    *
-   * @param buffers the start of each of the layer's buffers, by {@link Signal} ordinal
+   * @param buffers the start of each of the layer's buffers, by {@link Signal#buffer()}
    * @param count how many elements of a buffer are in use
    * @param rows the rows of a panel, which is also its stride; 1 for a single example
    * @param learnt the layer's learnt constants
@@ -33,7 +33,7 @@ interface Stage {
       int functionSlot,
       int lossSlot) {
     Buffer of(Signal signal) {
-      return buffers.apply(signal.ordinal());
+      return buffers.apply(signal.buffer());
     }
   }
 }

@@ -81,6 +81,8 @@ public final class Workers implements AutoCloseable {
     }
   }
 
+  @SuppressWarnings(
+      "ThreadPriorityCheck") // On a busy machine, spinning would starve the thread awaited.
   private static void pause(long waitingSince) {
     if (System.nanoTime() - waitingSince < SPIN_NANOS) {
       Thread.yield();

@@ -31,8 +31,8 @@ final class Workspace {
       sizes[index] = size(layer.units());
       int buffers =
           training
-              ? Signal.LEARNT.ordinal() + layer.activation().learnt().size()
-              : Signal.SLOPE.ordinal();
+              ? Signal.LEARNT.buffer() + layer.activation().learnt().size()
+              : Signal.SLOPE.buffer();
       at = Math.addExact(starts[index], Math.multiplyExact(buffers, sizes[index]));
     }
     store = processor.store(at);
@@ -51,7 +51,7 @@ final class Workspace {
   }
 
   int at(int layer, Signal signal) {
-    return starts[layer] + signal.ordinal() * sizes[layer];
+    return starts[layer] + signal.buffer() * sizes[layer];
   }
 
   /** Where the values that feed a layer start: a row of −1, then the outputs of the one below. */

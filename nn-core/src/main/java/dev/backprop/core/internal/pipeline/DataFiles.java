@@ -55,12 +55,7 @@ public final class DataFiles {
       }
       second = second.without(Node.TYPE);
     }
-    for (Node.Entry entry : first.entries()) {
-      if (second.get(entry.key()).isEmpty()) {
-        second = second.put(entry.key(), entry.value());
-      }
-    }
-    return second;
+    return second.orElse(first);
   }
 
   private static String type(Node.Mapping mapping) {

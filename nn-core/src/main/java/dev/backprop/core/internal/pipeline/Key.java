@@ -92,6 +92,14 @@ public record Key(String name, Type type, Option option, RecordComponent compone
         .toList();
   }
 
+  /** The default value, as though it had been written at a place; blank if there is none. */
+  Node fallback(Place place) {
+    String text = option.defaultValue();
+    return text.startsWith("[") || text.startsWith("{")
+        ? YamlReader.value(text, place)
+        : new Node.Scalar(text, place);
+  }
+
   public boolean isRequired() {
     Class<?> raw = raw(type);
     boolean mayBeEmpty =

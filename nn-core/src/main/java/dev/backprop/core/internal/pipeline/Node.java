@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A pipeline as it was written. Scalars keep their text, so {@code no} and {@code 010} survive. */
 public sealed interface Node {
@@ -67,6 +68,16 @@ public sealed interface Node {
               .map(Mapping::of)
               .orElse(empty(value.place()))
               .with(path.substring(dot + 1), value));
+    }
+
+    /** This map, with the other's values for the keys that it lacks. */
+    Mapping orElse(Mapping other) {
+      return new Mapping(
+          Stream.concat(
+                  entries.stream(),
+                  other.entries.stream().filter(entry -> get(entry.key()).isEmpty()))
+              .toList(),
+          place);
     }
 
     public Mapping without(String key) {

@@ -46,7 +46,7 @@ public final class OptionBinder {
   public static <P extends Plugin> Choice<P> choose(
       Registry registry, Class<P> type, Node node, String path) {
     Faults faults = new Faults();
-    Choice<P> choice = new OptionBinder(registry, faults).chooser.choose(type, node, "", path);
+    Choice<P> choice = new OptionBinder(registry, faults).chooser.choose(type, node, path);
     faults.throwIfAny();
     return requireNonNull(choice);
   }
@@ -126,18 +126,13 @@ public final class OptionBinder {
 
   private @Nullable Object absent(Key key, Place place, String path) {
     Class<?> raw = Key.raw(key.type());
-    String fallback = key.option().defaultValue();
+
     if (key.isRequired()) {
       faults.add(place, path + " is required: " + key.option().help() + ". Give " + key.accepts());
       return null;
     }
-    if (!fallback.isEmpty()) {
-      boolean nested = fallback.startsWith("[") || fallback.startsWith("{");
-      return value(
-          key,
-          key.type(),
-          nested ? YamlReader.value(fallback, place) : new Node.Scalar(fallback, place),
-          path);
+    if (!key.option().defaultValue().isEmpty()) {
+      return value(key, key.type(), key.fallback(place), path);
     }
     if (raw == Optional.class) {
       return Optional.empty();
@@ -151,11 +146,13 @@ public final class OptionBinder {
       return Optional.ofNullable(value(key, Key.inner(type), node, path));
     }
     if (raw == Choice.class && !node.isBlank() && !(node instanceof Node.Sequence)) {
-      return chooser.choose(
-          Key.raw(Key.inner(type)).asSubclass(Plugin.class),
-          node,
-          key.option().defaultValue(),
-          path);
+      // Options that name no plugin adjust the default one.
+      boolean adjusts = node instanceof Node.Mapping options && options.get(Node.TYPE).isEmpty();
+      Node chosen =
+          adjusts
+              ? ((Node.Mapping) node).orElse(Node.Mapping.of(key.fallback(node.place())))
+              : node;
+      return chooser.choose(Key.raw(Key.inner(type)).asSubclass(Plugin.class), chosen, path);
     }
     if (raw == List.class && !node.isBlank()) {
       List<Node> items = node instanceof Node.Sequence sequence ? sequence.items() : List.of(node);

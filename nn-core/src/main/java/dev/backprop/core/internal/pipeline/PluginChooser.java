@@ -26,13 +26,11 @@ final class PluginChooser {
     this.faults = faults;
   }
 
-  /** The default type applies to a map of options that names none. */
-  <P extends Plugin> @Nullable Choice<P> choose(
-      Class<P> type, Node node, String defaultType, String path) {
+  <P extends Plugin> @Nullable Choice<P> choose(Class<P> type, Node node, String path) {
     PluginKind kind = PluginKind.of(type).orElseThrow();
     Node.Mapping mapping =
         kind == PluginKind.DATASET ? DataFiles.withReader(registry, node) : Node.Mapping.of(node);
-    Node name = mapping.get(Node.TYPE).orElse(new Node.Scalar(defaultType, node.place()));
+    Node name = mapping.get(Node.TYPE).orElse(null);
     Node.Mapping options = mapping.without(Node.TYPE);
     if (mapping.entries().size() - options.entries().size() > 1) {
       faults.add(node.place(), "duplicate key 'type' in " + path + "; give it once");

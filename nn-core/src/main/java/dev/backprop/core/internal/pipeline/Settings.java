@@ -103,7 +103,10 @@ public record Settings(
   }
 
   public record Learning(
-      @Option(help = "The trainer", defaultValue = "adam") Choice<Trainer> trainer,
+      @Option(
+              help = "The trainer",
+              defaultValue = "{type: adam, learning-rate: 0.01, weight-decay: 0.02, beta2: 0.95}")
+          Choice<Trainer> trainer,
       @Option(help = "The metric to minimise") Optional<Choice<Loss>> loss,
       @Option(help = "When to stop; these rules replace the default ones") Optional<Stop> stop,
       @Option(help = "Whether each epoch takes the examples in a new order", defaultValue = "true")

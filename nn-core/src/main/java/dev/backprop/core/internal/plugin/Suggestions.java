@@ -36,7 +36,7 @@ public final class Suggestions {
 
   private static Optional<String> nearest(String given, Collection<String> names) {
     String best = null;
-    int least = Math.max(1, given.length() / 3) + 1;
+    int least = Math.min(given.length(), Math.max(1, given.length() / 3) + 1);
     for (String name : names) {
       boolean comparable =
           Math.abs(name.length() - given.length()) < least && name.length() <= COMPARED_LENGTH;

@@ -12,6 +12,7 @@ import dev.backprop.core.internal.pipeline.Settings;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Step a: the parameters that a run starts from, as the pipeline gives them or at random. */
@@ -38,19 +39,22 @@ final class InitialParameters {
       int index = block.layer();
       Layout.Layer layer = layers.get(index);
       TransferFunction function = design.functions().get(index).plugin();
+      Supplier<double[]> random =
+          () ->
+              uniform(
+                  Seeds.WEIGHTS.random(plan.settings().seed(), block.offset()),
+                  block.length(),
+                  limit(layer, function, index < layers.size() - 1, block.role()));
       double[] values =
           switch (block.role()) {
             case WEIGHTS ->
                 network.weights().isEmpty()
-                    ? random(
-                        Seeds.WEIGHTS.random(plan.settings().seed(), index),
-                        layer,
-                        index == layers.size() - 1 ? 1 : function.gain())
+                    ? random.get()
                     : unboxed(network.weights().get(index).stream().flatMap(List::stream));
             case THRESHOLDS ->
-                network.thresholds().isEmpty()
-                    ? new double[layer.units()]
-                    : unboxed(network.thresholds().get(index).stream());
+                !network.thresholds().isEmpty()
+                    ? unboxed(network.thresholds().get(index).stream())
+                    : network.weights().isEmpty() ? random.get() : new double[layer.units()];
             case CONSTANTS ->
                 unboxed(
                     layer.activation().learnt().stream()
@@ -61,12 +65,23 @@ final class InitialParameters {
     return parameters;
   }
 
-  /** Uniform, with the variance of Glorot and Bengio (2010). */
-  private static double[] random(SplittableRandom random, Layout.Layer layer, double gain) {
-    double limit = gain * Math.sqrt(6.0 / (layer.inputs() + layer.units()));
-    double[] weights = new double[layer.inputs() * layer.units()];
-    Arrays.setAll(weights, index -> (2 * random.nextDouble() - 1) * limit);
-    return weights;
+  /**
+   * Hidden units start with nets of about the gain's size however few inputs they have, and with
+   * thresholds that spread their bends over the data, so that curved shapes are within reach from
+   * the start. The output layer starts small, as Glorot and Bengio (2010) give.
+   */
+  private static double limit(
+      Layout.Layer layer, TransferFunction function, boolean hidden, Objective.Role role) {
+    if (hidden) {
+      return function.gain() * Math.sqrt(3.0 / layer.inputs());
+    }
+    return role == Objective.Role.WEIGHTS ? Math.sqrt(6.0 / (layer.inputs() + layer.units())) : 0;
+  }
+
+  private static double[] uniform(SplittableRandom random, int count, double limit) {
+    double[] values = new double[count];
+    Arrays.setAll(values, index -> (2 * random.nextDouble() - 1) * limit + 0.0);
+    return values;
   }
 
   private static double[] unboxed(Stream<Double> values) {

@@ -91,7 +91,7 @@ final class Loop {
     double met = sound(stepper.epoch(number), limit, number);
     boolean measures = rules.error() > 0 || (keepsBest && validation.isEmpty());
     double training = measures ? sound(objective.loss(meanSquares), limit, number) : met;
-    double judged = validation.isPresent() ? objective.loss(validation.get()) : training;
+    double judged = validation.isPresent() ? objective.heldOutError(validation.get()) : training;
     epochs = number;
     // A wild validation row can make every epoch's loss infinite; then the latest is the best
     // guess.

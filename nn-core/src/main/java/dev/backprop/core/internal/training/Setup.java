@@ -48,8 +48,11 @@ record Setup(
     TargetEncoding targets =
         new TargetEncoding(
             problem, design.output().range(), design.output() instanceof Softmax, settings.scale());
+    // A worked example, which gives its weights or its numbers as they are, keeps the data's order.
+    boolean byName = settings.scale() && settings.network().weights().isEmpty();
     InputEncoding inputs =
-        InputEncoding.fit(problem.roles().inputs(), problem.training(), settings.scale(), notes);
+        InputEncoding.fit(
+            problem.roles().inputs(), problem.training(), settings.scale(), byName, notes);
     List<Integer> shape = new ArrayList<>(settings.network().hidden());
     shape.add(0, inputs.width());
     shape.add(targets.units());

@@ -22,6 +22,7 @@
     <module>nn-activations</module>
     <module>nn-datasets</module>
     <module>nn-core</module>
+    <module>extras/nn-testkit</module>
     <module>nn-app</module>
     <module>extras/nn-bench</module>
   </modules>

@@ -42,10 +42,36 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Never called: nn plugins new copies the jar into the projects that it writes. -->
+    <dependency>
+      <groupId>dev.backprop</groupId>
+      <artifactId>nn-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>1.5.9</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <finalName>nn</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- The jars carry their own POMs, and a new plugin project needs their parent too. -->
+      <resource>
+        <directory>..</directory>
+        <includes>
+          <include>pom.xml</include>
+        </includes>
+        <targetPath>META-INF/maven/dev.backprop/backprop</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

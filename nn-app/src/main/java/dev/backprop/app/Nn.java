@@ -130,7 +130,9 @@ final class Nn implements Runnable {
     all.put("evaluate", EvaluateCommand::new);
     all.put("inspect", InspectCommand::new);
     all.put("trace", TraceCommand::new);
+    all.put("compare", CompareCommand::new);
     all.put("plugins", PluginsCommand::new);
+    all.put("schema", SchemaCommand::new);
     Supplier<Object> named = args.length == 0 ? null : all.get(args[0]);
     return named != null ? List.of(named.get()) : all.values().stream().map(Supplier::get).toList();
   }
@@ -183,6 +185,11 @@ final class Nn implements Runnable {
     }
     plugins.forEach(builder::plugins);
     return builder.build();
+  }
+
+  /** The framework, with the plugins at one path and no others from files. */
+  Backprop openOnly(Path path) {
+    return builder.plugins(path).build();
   }
 
   PrintWriter out() {

@@ -25,6 +25,7 @@ final class Progress implements TrainingListener, AutoCloseable {
     this.terminal = terminal;
     this.show = show;
     this.clock = clock;
+    due = clock.getAsLong() + (terminal ? 0 : LOG_NANOS);
   }
 
   /** Java cannot tell whether standard error is a terminal, so the launcher says. */
@@ -39,7 +40,7 @@ final class Progress implements TrainingListener, AutoCloseable {
   @Override
   public void started(Start start) {
     epochLimit = start.epochLimit();
-    due = clock.getAsLong() + (terminal ? 0 : LOG_NANOS);
+
     if (!terminal) {
       show.accept(
           "Training "
@@ -54,22 +55,40 @@ final class Progress implements TrainingListener, AutoCloseable {
 
   @Override
   public void epochEnded(Epoch epoch) {
+    if (isDue()) {
+      draw(
+          epoch.number(),
+          epochLimit,
+          "epoch "
+              + epoch.number()
+              + "/"
+              + epochLimit
+              + ", loss "
+              + Words.number(epoch.trainingLoss(), 3)
+              + (epoch.validationError().isPresent()
+                  ? ", validation " + Words.number(epoch.validationError().getAsDouble(), 3)
+                  : ""));
+    }
+  }
+
+  /** Shows the progress of many runs, which end on any thread. */
+  synchronized void runEnded(int done, int total) {
+    if (isDue()) {
+      draw(done, total, "run " + done + "/" + total);
+    }
+  }
+
+  private boolean isDue() {
     long now = clock.getAsLong();
     if (now - due < 0) {
-      return;
+      return false;
     }
     due = now + (terminal ? BAR_NANOS : LOG_NANOS);
-    String state =
-        "epoch "
-            + epoch.number()
-            + "/"
-            + epochLimit
-            + ", loss "
-            + Words.number(epoch.trainingLoss(), 3)
-            + (epoch.validationError().isPresent()
-                ? ", validation " + Words.number(epoch.validationError().getAsDouble(), 3)
-                : "");
-    int filled = (int) ((long) BAR_WIDTH * epoch.number() / epochLimit);
+    return true;
+  }
+
+  private void draw(int done, int total, String state) {
+    int filled = (int) ((long) BAR_WIDTH * done / total);
     show.accept(
         terminal
             ? CLEAR_LINE + "[" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "] " + state

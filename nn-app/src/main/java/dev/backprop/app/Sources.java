@@ -40,6 +40,14 @@ final class Sources {
     return String.valueOf(path(source).getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "");
   }
 
+  /** Checks that a result that was given no path can go to the working folder. */
+  static void requireWritableFolder() {
+    if (!Files.isWritable(Path.of("."))) {
+      throw new InputException(
+          "this folder cannot be written to; say where the result should go with --out");
+    }
+  }
+
   static Path path(String source) {
     try {
       return Path.of(source);

@@ -1,6 +1,5 @@
 package dev.backprop.app;
 
-import dev.backprop.api.InputException;
 import dev.backprop.core.Backprop;
 import dev.backprop.core.Model;
 import dev.backprop.core.Pipeline;
@@ -8,7 +7,6 @@ import dev.backprop.core.Training;
 import dev.backprop.core.TrainingResult;
 import dev.backprop.core.WholeFile;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +40,8 @@ final class TrainCommand implements Callable<Integer> {
       Training training = backprop.prepare(pipeline);
       if (out != null) {
         Model.checkDestination(out);
-      } else if (!Files.isWritable(Path.of("."))) {
-        throw new InputException(
-            "this folder cannot be written to; say where the model should go with --out");
+      } else {
+        Sources.requireWritableFolder();
       }
       TrainingResult result;
       try (Progress progress = Progress.on(nn)) {

@@ -9,7 +9,6 @@ import dev.backprop.core.Model;
 import dev.backprop.core.TrainingResult;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -33,7 +32,8 @@ final class TrainingSummary {
             result.rowsPerSecond());
     Map<String, Object> baselines = Json.object();
     Map<String, Object> rows = Json.object();
-    parts(result)
+    result
+        .parts()
         .forEach(
             (name, part) -> {
               json.put(name, part.metrics());
@@ -76,7 +76,7 @@ final class TrainingSummary {
     result.notes().forEach(note -> facts.row("Note", note));
     facts.print(out);
     out.println();
-    printMetrics(parts(result), model.task(), out);
+    printMetrics(result.parts(), model.task(), out);
     out.println();
     out.println("Saved the model as " + saved);
   }
@@ -102,14 +102,6 @@ final class TrainingSummary {
     out.println(
         "In brackets: the baseline of always answering the "
             + (task == Task.REGRESSION ? "training mean." : "commonest class."));
-  }
-
-  private static Map<String, Evaluation> parts(TrainingResult result) {
-    Map<String, Evaluation> parts = new LinkedHashMap<>();
-    parts.put("train", result.train());
-    result.validation().ifPresent(part -> parts.put("validation", part));
-    result.test().ifPresent(part -> parts.put("test", part));
-    return parts;
   }
 
   private static String stop(TrainingResult result) {

@@ -64,6 +64,67 @@ class PackagingIT {
   }
 
   @Test
+  void aNamedModuleProvidesAPluginAndTrainsOnVectorKernels() throws IOException {
+    Path sources = Files.createDirectories(folder.resolve("src/host"));
+    Files.writeString(
+        sources.resolveSibling("module-info.java"),
+        """
+        module host {
+          requires dev.backprop.api;
+          requires dev.backprop.core;
+
+          exports host;
+          provides dev.backprop.api.TransferFunction with host.Softsign;
+        }
+        """);
+    Files.writeString(
+        sources.resolve("Softsign.java"),
+        """
+        package host;
+        import dev.backprop.core.*;
+        public final class Softsign implements dev.backprop.api.TransferFunction {
+          public String name() { return "softsign"; }
+          public double apply(double x) { return x / (1 + Math.abs(x)); }
+          public double derivative(double x) { return Math.pow(1 + Math.abs(x), -2); }
+          public static void main(String[] args) {
+            try (Backprop backprop = Backprop.builder().kernels(Kernels.VECTOR).build()) {
+              TrainingResult result = backprop.train(Pipeline.parse("data: xor").hidden(6).activation("softsign").epochs(200));
+              result.model().save(java.io.OutputStream.nullOutputStream());
+              System.out.print(result.train().metric("error_rate") + " " + result.vectorShare());
+            } catch (java.io.IOException e) {
+              throw new java.io.UncheckedIOException(e);
+            }
+          }
+        }
+        """);
+    Outcome.process(
+            folder,
+            Map.of(),
+            JAVA.resolveSibling("javac"),
+            "-p",
+            LIBRARIES,
+            "-d",
+            "out",
+            "src/module-info.java",
+            "src/host/Softsign.java")
+        .succeeded();
+    assertThat(
+            Outcome.process(
+                    folder,
+                    Map.of(),
+                    JAVA,
+                    "--add-modules",
+                    "jdk.incubator.vector,ALL-MODULE-PATH,jdk.management,java.compiler",
+                    "-p",
+                    LIBRARIES + ":out",
+                    "-m",
+                    "host/host.Softsign")
+                .succeeded()
+                .out())
+        .endsWith("0.0 1.0");
+  }
+
+  @Test
   void aFatJarWithMergedServicesWorks() throws IOException {
     assertThat(trainFromFatJar(true).number("test", "rms")).isLessThan(0.02);
   }

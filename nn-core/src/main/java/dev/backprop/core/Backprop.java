@@ -8,19 +8,24 @@ import com.google.inject.Guice;
 import com.google.inject.Module;
 import com.google.inject.ProvisionException;
 import com.google.inject.Stage;
+import dev.backprop.api.Cells;
 import dev.backprop.api.Dataset;
 import dev.backprop.api.InputException;
 import dev.backprop.api.Plugin;
 import dev.backprop.api.Table;
+import dev.backprop.core.internal.compare.Comparer;
+import dev.backprop.core.internal.contract.Contracts;
 import dev.backprop.core.internal.data.GivenTable;
 import dev.backprop.core.internal.kernel.Machine;
 import dev.backprop.core.internal.pipeline.DataFiles;
+import dev.backprop.core.internal.pipeline.JsonSchema;
 import dev.backprop.core.internal.pipeline.Key;
 import dev.backprop.core.internal.pipeline.Node;
 import dev.backprop.core.internal.pipeline.OptionBinder;
 import dev.backprop.core.internal.pipeline.Place;
 import dev.backprop.core.internal.pipeline.Plan;
 import dev.backprop.core.internal.plugin.Plugins;
+import dev.backprop.core.internal.plugin.Registration;
 import dev.backprop.core.internal.plugin.Registry;
 import dev.backprop.core.internal.plugin.WiringFaults;
 import dev.backprop.core.internal.training.Resources;
@@ -31,8 +36,10 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The framework: its plugins, and the operations that need them. Thread-safe. Closing it releases
@@ -50,10 +57,12 @@ public final class Backprop implements AutoCloseable {
 
   private final Plugins plugins;
   private final Runs runs;
+  private final Comparer comparer;
   private final Kernels kernels;
 
   @Inject
-  Backprop(Plugins plugins, Runs runs, Resources resources) {
+  Backprop(Plugins plugins, Runs runs, Comparer comparer, Resources resources) {
+    this.comparer = comparer;
     this.plugins = plugins;
     this.runs = runs;
     this.kernels = resources.kernels();
@@ -101,7 +110,19 @@ public final class Backprop implements AutoCloseable {
    * @throws InputException with all of the pipeline's faults
    */
   public Training prepare(Pipeline pipeline) {
-    return new Training(runs, Plan.of(pipeline.root(), plugins), kernels);
+    return new Training(runs, Plan.of(pipeline.root(), plugins));
+  }
+
+  /**
+   * Checks some pipelines, to be set against the first on paired seeds.
+   *
+   * @param pipelines by name, in a map that keeps their order
+   * @throws InputException with the faults of the first pipeline that has any
+   */
+  public Comparing compare(Map<String, Pipeline> pipelines) {
+    Map<String, Plan> plans = new LinkedHashMap<>();
+    pipelines.forEach((name, pipeline) -> plans.put(name, Plan.of(pipeline.root(), plugins)));
+    return new Comparing(comparer, plans);
   }
 
   /**
@@ -166,6 +187,29 @@ public final class Backprop implements AutoCloseable {
   }
 
   /**
+   * The installed plugins of this name; one at most of each kind.
+   *
+   * @throws InputException if there is none
+   */
+  public List<PluginInfo> plugins(String name) {
+    Registry registry = plugins.registry();
+    List<PluginInfo> found =
+        Stream.of(PluginKind.values())
+            .flatMap(kind -> registry.find(kind, name).stream())
+            .map(Key::describe)
+            .toList();
+    if (found.isEmpty()) {
+      throw new InputException(
+          "there is no plugin named "
+              + Cells.quote(name)
+              + "; "
+              + registry.alternatives(
+                  name, registry.all().stream().map(Registration::name).distinct().toList()));
+    }
+    return found;
+  }
+
+  /**
    * Makes an installed plugin.
    *
    * @param choice its name, or a map of {@code type} and options, as in a pipeline
@@ -175,6 +219,27 @@ public final class Backprop implements AutoCloseable {
     return OptionBinder.choose(
             plugins.registry(), kind, Node.of(choice, Place.PROGRAM), "the plugin")
         .plugin();
+  }
+
+  /**
+   * Checks a plugin against the contract of its kind.
+   *
+   * @param choice as for {@link #plugin}, or the plugin itself
+   */
+  public List<ContractResult> check(PluginKind kind, Object choice) {
+    Registry registry = plugins.registry();
+    return Contracts.check(
+        this,
+        registry,
+        kind,
+        OptionBinder.choose(registry, kind.type(), Node.of(choice, Place.PROGRAM), "the plugin"));
+  }
+
+  /**
+   * A JSON Schema for pipelines, with the installed plugins and their options, as maps and lists.
+   */
+  public Map<String, Object> schema() {
+    return JsonSchema.of(plugins.registry());
   }
 
   /** A message for each plugin or jar that could not be loaded. They have also been logged. */

@@ -1,6 +1,7 @@
 package dev.backprop.core;
 
 import com.google.inject.AbstractModule;
+import dev.backprop.core.internal.compare.Comparer;
 import dev.backprop.core.internal.plugin.DiscoveryModule;
 import dev.backprop.core.internal.plugin.Plugins;
 import dev.backprop.core.internal.training.Resources;
@@ -24,7 +25,10 @@ public final class BackpropModule extends AbstractModule {
   protected void configure() {
     install(new DiscoveryModule(settings.pluginPaths()));
     settings.modules().forEach(this::install);
-    bind(Resources.class).toInstance(settings.resources());
+    Resources resources = settings.resources();
+    bind(Resources.class).toInstance(resources);
+    bind(Runs.Publisher.class).toInstance(trained -> new Model(trained, resources.kernels()));
+    bind(Comparer.class).in(Singleton.class);
     bind(Plugins.class).in(Singleton.class);
     bind(Runs.class).in(Singleton.class);
     bind(Backprop.class).in(Singleton.class);

@@ -98,6 +98,11 @@ public final class Pipeline {
     return of(new GivenTable(table.text("label", labels).build(), List.of("label")));
   }
 
+  /** Parses YAML into a value for {@link #with}, or for wherever else a plugin is chosen. */
+  public static Object value(String yaml) {
+    return YamlReader.value(yaml, Place.PROGRAM);
+  }
+
   /** Writes keys, such as those of {@link Model#pipeline}, as the text of a pipeline file. */
   public static String toYaml(Map<String, ?> keys) {
     return YamlWriter.write(keys);

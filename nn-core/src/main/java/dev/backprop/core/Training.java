@@ -14,14 +14,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 public final class Training {
   private final Runs runs;
   private final Plan plan;
-  private final Kernels kernels;
+
   private final List<TrainingListener> listeners = new CopyOnWriteArrayList<>();
   private volatile boolean cancelled;
 
-  Training(Runs runs, Plan plan, Kernels kernels) {
+  Training(Runs runs, Plan plan) {
     this.runs = runs;
     this.plan = plan;
-    this.kernels = kernels;
   }
 
   /** Adds a listener, after those that the pipeline names. */
@@ -43,11 +42,7 @@ public final class Training {
    */
   public TrainingResult run() {
     Thread thread = Thread.currentThread();
-    return runs.train(
-        plan,
-        List.copyOf(listeners),
-        () -> cancelled || thread.isInterrupted(),
-        trained -> new Model(trained, kernels));
+    return runs.train(plan, List.copyOf(listeners), () -> cancelled || thread.isInterrupted());
   }
 
   /**

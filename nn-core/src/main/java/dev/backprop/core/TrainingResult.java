@@ -1,7 +1,10 @@
 package dev.backprop.core;
 
 import dev.backprop.api.StopReason;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -26,6 +29,15 @@ public record TrainingResult(
     double vectorShare) {
   public TrainingResult {
     notes = List.copyOf(notes);
+  }
+
+  /** The evaluations that there are, under the names train, validation and test. */
+  public Map<String, Evaluation> parts() {
+    Map<String, Evaluation> parts = new LinkedHashMap<>();
+    parts.put("train", train);
+    validation.ifPresent(part -> parts.put("validation", part));
+    test.ifPresent(part -> parts.put("test", part));
+    return Collections.unmodifiableMap(parts);
   }
 
   public double rowsPerSecond() {

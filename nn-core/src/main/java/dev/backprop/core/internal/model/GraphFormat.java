@@ -191,7 +191,7 @@ final class GraphFormat {
               + Cells.quote(name)
               + ", which is not installed; give its jar or .java file with --plugins. Of those"
               + " installed, "
-              + registry.alternatives(name, registry.names(PluginKind.ACTIVATION)));
+              + registry.alternatives(name, registry.names(TransferFunction.class)));
     }
     Choice<TransferFunction> choice =
         OptionBinder.choose(

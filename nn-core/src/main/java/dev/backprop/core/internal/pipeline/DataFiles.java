@@ -14,7 +14,7 @@ public final class DataFiles {
   /** The option by which a reader takes its file. */
   public static final String PATH = "path";
 
-  private static final String DEFAULT_READER = "csv";
+  static final String DEFAULT_READER = "csv";
 
   private DataFiles() {}
 

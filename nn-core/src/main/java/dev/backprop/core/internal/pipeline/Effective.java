@@ -70,7 +70,8 @@ public final class Effective {
     return value instanceof Enum<?> constant ? Suggestions.folded(constant.name()) : value;
   }
 
-  private static Object read(Record record, Key key) {
+  /** The value of one of a record's keys. */
+  public static Object read(Record record, Key key) {
     try {
       java.lang.reflect.Method accessor = key.component().getAccessor();
       accessor.trySetAccessible();

@@ -106,6 +106,9 @@ public sealed interface Node {
 
   /** The node for a Java value: text, a number, an enum, a path, a plugin, a list, array or map. */
   static Node of(Object value, Place place) {
+    if (value instanceof Node node) {
+      return node;
+    }
     if (value instanceof Plugin || value instanceof Source) {
       return new Instance(value, place);
     }

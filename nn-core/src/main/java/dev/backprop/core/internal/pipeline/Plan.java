@@ -1,5 +1,6 @@
 package dev.backprop.core.internal.pipeline;
 
+import dev.backprop.api.ErrorMetric;
 import dev.backprop.api.InputException;
 import dev.backprop.api.Plugin;
 import dev.backprop.api.TransferFunction;
@@ -7,6 +8,7 @@ import dev.backprop.core.internal.plugin.Choice;
 import dev.backprop.core.internal.plugin.Plugins;
 import dev.backprop.core.internal.plugin.Registry;
 import dev.backprop.core.internal.plugin.Slopes;
+import dev.backprop.core.internal.plugin.Suggestions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * A pipeline that has been checked, with its plugins made. No data has been read yet.
@@ -51,7 +54,7 @@ public record Plan(Settings settings, Node.Mapping written, Registry registry, L
   }
 
   /** The paths under {@code plugins}, which must be loaded before the other keys can be bound. */
-  public static List<Path> pluginPaths(Node.Mapping pipeline, Faults faults) {
+  private static List<Path> pluginPaths(Node.Mapping pipeline, Faults faults) {
     List<Path> paths = new ArrayList<>();
     Node listed = pipeline.get("plugins").orElse(new Node.Sequence(List.of(), pipeline.place()));
     for (Node item :
@@ -69,6 +72,29 @@ public record Plan(Settings settings, Node.Mapping written, Registry registry, L
       }
     }
     return paths;
+  }
+
+  /** This plan with another seed. The plugins are shared. */
+  public Plan withSeed(long seed) {
+    return new Plan(settings.with(settings.metrics(), seed), written, registry, files);
+  }
+
+  /** This plan with one more metric, unless it has it already. */
+  public Plan withMetric(String name) {
+    if (settings.metrics().stream()
+        .anyMatch(metric -> Suggestions.folded(metric.name()).equals(Suggestions.folded(name)))) {
+      return this;
+    }
+    Choice<ErrorMetric> metric =
+        OptionBinder.choose(
+            registry, ErrorMetric.class, new Node.Scalar(name, Place.PROGRAM), "metric");
+    return new Plan(
+        settings.with(
+            Stream.concat(settings.metrics().stream(), Stream.of(metric)).toList(),
+            settings.seed()),
+        written,
+        registry,
+        files);
   }
 
   /** A fault in a key, found once the data was known. */

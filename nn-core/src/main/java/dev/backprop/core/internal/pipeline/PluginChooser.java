@@ -4,14 +4,12 @@ import dev.backprop.api.Cells;
 import dev.backprop.api.InputException;
 import dev.backprop.api.Loss;
 import dev.backprop.api.Plugin;
-import dev.backprop.api.PluginFactory;
 import dev.backprop.core.PluginException;
 import dev.backprop.core.PluginKind;
 import dev.backprop.core.internal.plugin.Choice;
 import dev.backprop.core.internal.plugin.Registration;
 import dev.backprop.core.internal.plugin.Registry;
 import dev.backprop.core.internal.plugin.Suggestions;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the plugin that a node names, with its options. Faults are handled as by the binder. */
@@ -42,7 +40,7 @@ final class PluginChooser {
       choice = named(kind, type, scalar, options, path);
     } else {
       faults.add(
-          node.place(), path + " needs a type; " + Suggestions.offer("", registry.names(kind)));
+          node.place(), path + " needs a type; " + Suggestions.offer("", registry.names(type)));
       return null;
     }
     if (choice == null) {
@@ -56,7 +54,7 @@ final class PluginChooser {
               + choice.label()
               + (type == Loss.class
                   ? " has no gradient, so it cannot be the loss; "
-                      + Suggestions.offer("", names(kind, type))
+                      + Suggestions.offer("", registry.names(type))
                   : " is not a " + type.getSimpleName()));
       return null;
     }
@@ -80,7 +78,7 @@ final class PluginChooser {
               + " named "
               + Cells.quote(name.text())
               + "; "
-              + registry.alternatives(name.text(), names(kind, type)));
+              + registry.alternatives(name.text(), registry.names(type)));
       return null;
     }
     Class<? extends Record> optionsType = registration.options().orElse(null);
@@ -102,19 +100,6 @@ final class PluginChooser {
     } catch (RuntimeException | LinkageError e) {
       throw new PluginException(registration.toString(), e);
     }
-  }
-
-  private List<String> names(PluginKind kind, Class<?> type) {
-    return registry.all().stream()
-        .filter(
-            each ->
-                each.kind() == kind
-                    && type.isAssignableFrom(
-                        each.provider() instanceof PluginFactory<?, ?> factory
-                            ? factory.kind()
-                            : each.provider().getClass()))
-        .map(Registration::name)
-        .toList();
   }
 
   private @Nullable Choice<?> withoutOptions(Choice<?> choice, Node.Mapping options, String path) {

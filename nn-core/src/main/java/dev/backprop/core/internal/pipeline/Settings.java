@@ -41,6 +41,25 @@ public record Settings(
   /** The most hidden layers that a network may have. */
   public static final int MAX_LAYERS = 50;
 
+  Settings with(List<Choice<ErrorMetric>> otherMetrics, long otherSeed) {
+    return new Settings(
+        data,
+        test,
+        target,
+        ignore,
+        categories,
+        task,
+        split,
+        scale,
+        network,
+        training,
+        otherMetrics,
+        listeners,
+        plugins,
+        precision,
+        otherSeed);
+  }
+
   public record Holdout(
       @Option(help = "The fraction of rows that chooses the best weights", min = 0, below = 1)
           Optional<Double> validation,

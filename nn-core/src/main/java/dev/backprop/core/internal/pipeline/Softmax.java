@@ -1,24 +1,18 @@
 package dev.backprop.core.internal.pipeline;
 
 import dev.backprop.api.FormulaFunction;
-import dev.backprop.api.Range;
 
 /**
- * What {@code output: softmax} chooses. As a function it is the exponential; a network that ends in
- * it divides each output by the sum over its target's classes.
+ * What {@code output: softmax} chooses. A network that ends in it takes softmax over each target's
+ * classes. As a function of one net, it is softmax against a single rival whose net is 0.
  */
 public final class Softmax extends FormulaFunction {
   public Softmax() {
-    super("softmax", "exp(x)");
+    super("softmax", "exp(x) / (exp(x) + 1)");
   }
 
   @Override
   public String description() {
     return "exp(x) / sum over the classes; for the output layer only";
-  }
-
-  @Override
-  public Range range() {
-    return new Range(0, 1);
   }
 }

@@ -1,9 +1,15 @@
 package dev.backprop.core.internal.plugin;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.backprop.api.InputException;
 import dev.backprop.api.Loss;
 import dev.backprop.api.Plugin;
 import dev.backprop.api.PluginFactory;
 import dev.backprop.core.PluginKind;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -78,15 +84,46 @@ final class Discovery {
     return this;
   }
 
-  void add(Plugin plugin) {
+  /** Makes each of the classes that is a plugin and can be made without arguments. */
+  Discovery instantiate(ClassLoader loader, Set<String> classNames) {
+    for (String name : classNames) {
+      try {
+        Class<?> type = Class.forName(name, false, loader);
+        boolean usable =
+            Plugin.class.isAssignableFrom(type)
+                && !Modifier.isAbstract(type.getModifiers())
+                && type.getCanonicalName() != null;
+        for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+          if (usable
+              && constructor.getParameterCount() == 0
+              && !Modifier.isPrivate(constructor.getModifiers())) {
+            constructor.setAccessible(true);
+            add((Plugin) constructor.newInstance());
+          }
+        }
+      } catch (InvocationTargetException e) {
+        fail(requireNonNull(e.getCause()));
+      } catch (ReflectiveOperationException | LinkageError | RuntimeException e) {
+        fail(e);
+      }
+    }
+    return this;
+  }
+
+  private void add(Plugin plugin) {
     if (seen.add(plugin.getClass())) {
       registrations.addAll(Registration.of(plugin, origins.apply(plugin.getClass())));
     }
   }
 
-  void fail(Throwable failure) {
+  private void fail(Throwable failure) {
     Throwable cause = failure.getCause();
-    String what = failure instanceof LinkageError ? failure.toString() : failure.getMessage();
+    String what =
+        failure instanceof ServiceConfigurationError
+                || failure instanceof InputException
+                || failure instanceof IllegalArgumentException
+            ? failure.getMessage()
+            : failure.toString();
     problems.add(
         place
             + ": a plugin could not be loaded: "

@@ -14,14 +14,17 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Loads plugins from jars and folders, each file once, and owns their class loaders. */
+/**
+ * Loads plugins from jars, source files and folders, each file once, and owns their class loaders.
+ */
 final class PluginFiles implements AutoCloseable {
   private final Map<Path, Found> loaded = new HashMap<>();
   private final List<PluginLoader> loaders = new ArrayList<>();
 
   /**
-   * Loads a jar or a folder. In a folder, each jar that lists plugins gets its own loader, along
-   * with the jars beside it that list none; each subfolder is a folder of the same kind.
+   * Loads a jar, a source file or a folder. In a folder, each source file and each jar that lists
+   * plugins gets its own loader, along with the jars beside it that list none; each subfolder is a
+   * folder of the same kind.
    *
    * @throws InputException if there is no such file
    */
@@ -43,7 +46,8 @@ final class PluginFiles implements AutoCloseable {
 
   private Found folder(Path folder, boolean descend) {
     if (Files.isDirectory(folder.resolve("META-INF/services"))) {
-      return once(folder, () -> search(folder, "", List.of()));
+      // Below the top, classes are most likely a build's copy of the jar beside them.
+      return descend ? once(folder, () -> search(folder, "", List.of())) : Found.NOTHING;
     }
     List<Path> entries;
     try (Stream<Path> listing = Files.list(folder)) {
@@ -55,7 +59,11 @@ final class PluginFiles implements AutoCloseable {
     } catch (IOException e) {
       return Found.problem(folder + ": the folder cannot be read: " + e.getMessage());
     }
-    Found found = files(entries.stream().filter(entry -> hasExtension(entry, ".jar")).toList());
+    Found found =
+        files(
+            entries.stream()
+                .filter(entry -> hasExtension(entry, ".jar") || hasExtension(entry, ".java"))
+                .toList());
     for (Path entry : entries) {
       if (descend && Files.isDirectory(entry)) {
         found = found.and(folder(entry, false));
@@ -67,7 +75,8 @@ final class PluginFiles implements AutoCloseable {
   private Found files(List<Path> files) {
     Found found = Found.NOTHING;
     List<PluginJar> jars = new ArrayList<>();
-    for (Path file : files) {
+    List<Path> sources = files.stream().filter(file -> hasExtension(file, ".java")).toList();
+    for (Path file : files.stream().filter(file -> !sources.contains(file)).toList()) {
       try {
         jars.add(PluginJar.read(file));
       } catch (IOException e) {
@@ -83,7 +92,31 @@ final class PluginFiles implements AutoCloseable {
         found = found.and(once(jar.file(), () -> jar(jar, libraries)));
       }
     }
+    for (Path source : sources) {
+      found = found.and(once(source, () -> source(source, libraries)));
+    }
     return found;
+  }
+
+  private Found source(Path file, List<Path> libraries) throws IOException {
+    Map<String, byte[]> classes;
+    try {
+      classes = SourceCompiler.compile(file, libraries);
+    } catch (InputException e) {
+      return Found.problem(String.valueOf(e.getMessage()));
+    }
+    Origin origin = new Origin(file.toString(), "");
+    Found found =
+        new Discovery(origin.place(), type -> origin)
+            .instantiate(open(libraries, classes), classes.keySet())
+            .found();
+    return found.equals(Found.NOTHING)
+        ? Found.problem(
+            file
+                + ": it holds no plugin; it needs a class that implements an interface such as "
+                + TransferFunction.class.getName()
+                + ", with a constructor that takes no arguments")
+        : found;
   }
 
   private Found jar(PluginJar jar, List<Path> libraries) throws IOException {
@@ -127,7 +160,8 @@ final class PluginFiles implements AutoCloseable {
       }
       return found;
     } catch (IOException e) {
-      return Found.problem(file + ": it cannot be read: " + e.getMessage());
+      return Found.problem(
+          String.valueOf(InputException.unreadable(file.toString(), e).getMessage()));
     }
   }
 

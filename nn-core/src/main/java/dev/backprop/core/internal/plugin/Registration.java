@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.backprop.api.Plugin;
 import dev.backprop.api.PluginFactory;
 import dev.backprop.core.PluginKind;
+import dev.backprop.core.internal.pipeline.Key;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,8 +22,7 @@ public record Registration(PluginKind kind, String name, Plugin provider, Origin
    * @throws IllegalArgumentException if it is of no kind, or its name or options are malformed
    */
   public static List<Registration> of(Plugin provider, Origin origin) {
-    Class<?> type =
-        provider instanceof PluginFactory<?, ?> factory ? factory.kind() : provider.getClass();
+    Class<?> type = typeOf(provider);
     String name = provider.name();
     if (name == null || !NAME.matcher(name).matches()) {
       throw new IllegalArgumentException(
@@ -43,7 +43,16 @@ public record Registration(PluginKind kind, String name, Plugin provider, Origin
               + " is no kind of plugin; the kinds are "
               + List.of(PluginKind.values()));
     }
+    if (provider instanceof PluginFactory<?, ?> factory) {
+      // A malformed options record is this plugin's fault, and must not surface later as ours.
+      Key.allOf(factory.options()).forEach(Key::accepts);
+    }
     return registrations;
+  }
+
+  /** The most that is known of the plugin's class, without making it. */
+  static Class<?> typeOf(Plugin provider) {
+    return provider instanceof PluginFactory<?, ?> factory ? factory.kind() : provider.getClass();
   }
 
   /** The record of options, if the plugin comes from a factory. */

@@ -1,6 +1,7 @@
 package dev.backprop.core.internal.plugin;
 
 import dev.backprop.api.InputException;
+import dev.backprop.api.Loss;
 import dev.backprop.core.PluginKind;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -62,11 +63,18 @@ public final class Registry {
     return byKey.values().stream().sorted(Comparator.comparing(Registration::kind)).toList();
   }
 
-  public List<String> names(PluginKind kind) {
+  /** The plugins that implement an interface, such as {@link Loss}, by name. */
+  public List<Registration> implementing(Class<?> type) {
+    PluginKind kind = PluginKind.of(type).orElseThrow();
     return byKey.values().stream()
-        .filter(registration -> registration.kind() == kind)
-        .map(Registration::name)
+        .filter(
+            each ->
+                each.kind() == kind && type.isAssignableFrom(Registration.typeOf(each.provider())))
         .toList();
+  }
+
+  public List<String> names(Class<?> type) {
+    return implementing(type).stream().map(Registration::name).toList();
   }
 
   /** A message for each plugin or jar that could not be loaded. */

@@ -5,6 +5,7 @@ import dev.backprop.api.TransferFunction;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.DoubleStream;
 
 /** Checks a plugin's hand-written slopes against finite differences. */
 public final class Slopes {
@@ -22,34 +23,48 @@ public final class Slopes {
 
   /** The first point at which the function is not finite or its derivative is wrong. */
   public static Optional<String> faultOf(TransferFunction function) {
-    for (double x : NETS) {
-      double value = function.apply(x);
-      double slope = function.derivative(x);
-      if (!Double.isFinite(value) || !Double.isFinite(slope)) {
-        return Optional.of(
-            "at x = "
-                + x
-                + " it gives "
-                + value
-                + " with a slope of "
-                + slope
-                + "; both must be finite for every net");
-      }
-      Optional<String> fault =
-          function.hasSurrogateDerivative()
-              ? Optional.empty()
-              : mismatch(function::apply, x, slope);
-      if (fault.isPresent()) {
-        return Optional.of(
-            "its derivative is wrong: at x = "
-                + x
-                + " "
-                + fault.get()
-                + ". derivative(x) takes the net, not the output; if it differs on purpose,"
-                + " override hasSurrogateDerivative");
-      }
-    }
-    return Optional.empty();
+    return faultOf(function, NETS);
+  }
+
+  /** As {@link #faultOf(TransferFunction)}, among the given nets. */
+  public static Optional<String> faultOf(TransferFunction function, double[] nets) {
+    return nonFinite(function, nets)
+        .or(
+            () ->
+                DoubleStream.of(nets)
+                    .filter(x -> !function.hasSurrogateDerivative())
+                    .boxed()
+                    .flatMap(
+                        x ->
+                            mismatch(function::apply, x, function.derivative(x))
+                                .map(
+                                    fault ->
+                                        "its derivative is wrong: at x = "
+                                            + x
+                                            + " "
+                                            + fault
+                                            + ". derivative(x) takes the net, not the output; if it"
+                                            + " differs on purpose, override"
+                                            + " hasSurrogateDerivative")
+                                .stream())
+                    .findFirst());
+  }
+
+  /** The first of the nets at which the output or the slope is not finite. */
+  public static Optional<String> nonFinite(TransferFunction function, double[] nets) {
+    return DoubleStream.of(nets)
+        .filter(
+            x -> !Double.isFinite(function.apply(x)) || !Double.isFinite(function.derivative(x)))
+        .mapToObj(
+            x ->
+                "at x = "
+                    + x
+                    + " it gives "
+                    + function.apply(x)
+                    + " with a slope of "
+                    + function.derivative(x)
+                    + "; both must be finite for every net")
+        .findFirst();
   }
 
   /** The first point at which the gradient is wrong, among outputs and targets from 0 to 1. */

@@ -48,16 +48,27 @@ public final class Runs {
 
   private final Resources resources;
 
+  private final Publisher publisher;
+
+  /** Wraps a model for users, which only the public package can. */
+  public interface Publisher {
+    Model publish(Trained model);
+  }
+
   @Inject
-  Runs(Resources resources) {
+  Runs(Resources resources, Publisher publisher) {
     this.resources = resources;
+    this.publisher = publisher;
+  }
+
+  /** Trains on all the threads that a run may use. */
+  public TrainingResult train(
+      Plan plan, List<TrainingListener> watchers, BooleanSupplier cancelled) {
+    return train(plan, watchers, cancelled, resources.threads());
   }
 
   public TrainingResult train(
-      Plan plan,
-      List<TrainingListener> watchers,
-      BooleanSupplier cancelled,
-      Function<Trained, Model> publish) {
+      Plan plan, List<TrainingListener> watchers, BooleanSupplier cancelled, int threads) {
     Runnable checkpoint =
         () -> {
           if (cancelled.getAsBoolean()) {
@@ -70,18 +81,14 @@ public final class Runs {
     return Choice.blaming(
         plan.choices(),
         () -> {
-          try (Workers workers = new Workers(resources.threads())) {
-            return train(plan, listeners, checkpoint, workers, publish);
+          try (Workers workers = new Workers(threads)) {
+            return run(plan, listeners, checkpoint, workers);
           }
         });
   }
 
-  private TrainingResult train(
-      Plan plan,
-      List<TrainingListener> listeners,
-      Runnable checkpoint,
-      Workers workers,
-      Function<Trained, Model> publish) {
+  private TrainingResult run(
+      Plan plan, List<TrainingListener> listeners, Runnable checkpoint, Workers workers) {
     List<String> notes = new ArrayList<>();
     Setup setup = Setup.of(plan, checkpoint, notes::add);
     Problem problem = setup.problem();
@@ -123,7 +130,7 @@ public final class Runs {
     Optional<Evaluation> test = present(problem.test()).map(measure);
     notes.addAll(runner.warnings().values());
     return new TrainingResult(
-        publish.apply(model),
+        publisher.publish(model),
         finish.reason(),
         finish.epochs(),
         finish.keptEpoch(),

@@ -1,0 +1,61 @@
+package dev.backprop.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.backprop.api.FormulaFunction;
+import dev.backprop.core.Backprop;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+class BuiltInsTest {
+  @TestFactory
+  Stream<DynamicTest> everyBuiltInKeepsItsContract(@TempDir Path folder) throws IOException {
+    Map<String, Map<String, ?>> required =
+        Map.of(
+            "activation formula",
+                Map.of(
+                    "expression",
+                    "if(x < 0, a * x, x)",
+                    "constants",
+                    Map.of("a", 0.25),
+                    "learnt",
+                    "a"),
+            "metric formula", Map.of("expression", "abs(output - target)"),
+            "dataset csv",
+                Map.of(
+                    "path",
+                    Files.writeString(folder.resolve("data.csv"), "a;b;c\n1,5;x;2026-01-31\n;y;\n"),
+                    "decimal",
+                    "comma"));
+    try (Backprop backprop = Backprop.create()) {
+      assertThat(backprop.plugins()).hasSizeGreaterThan(25);
+      return backprop.plugins().stream()
+          .flatMap(
+              plugin ->
+                  PluginContract.of(
+                      plugin.kind(),
+                      plugin.name(),
+                      required.getOrDefault(plugin.kind() + " " + plugin.name(), Map.of())));
+    }
+  }
+
+  @Test
+  void aBreachFailsItsTest() {
+    DynamicTest extremes =
+        PluginContract.of(new FormulaFunction("steep", "exp(x)"))
+            .filter(test -> test.getDisplayName().contains("extremes"))
+            .findFirst()
+            .orElseThrow();
+    assertThatThrownBy(extremes.getExecutable()::execute)
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining("x = 750");
+  }
+}

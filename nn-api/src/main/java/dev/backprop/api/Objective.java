@@ -12,11 +12,7 @@ import java.util.random.RandomGenerator;
  * exception when the run is cancelled; let it pass.
  */
 public interface Objective {
-  /** The name of the vector that holds the network's parameters. */
-  String PARAMETERS = "w";
-
-  /** The name of the vector that {@link #computeGradient} overwrites. */
-  String GRADIENT = "g";
+  
 
   /** The number of training examples. */
   int rows();
@@ -27,11 +23,14 @@ public interface Objective {
   /** The parts of every vector, in order. */
   List<Block> blocks();
 
-  /**
-   * The vector of this name: {@link #PARAMETERS}, {@link #GRADIENT}, or under any other name the
-   * trainer's own state, which starts as zeros.
-   */
-  Vector vector(String name);
+  /** The network's parameters, which rules call {@code w}. */
+  Vector parameters();
+
+  /** What {@link #computeGradient} overwrites, which rules call {@code g}. */
+  Vector gradient();
+
+  /** A vector for the trainer's own use, which starts as zeros. Rules know it by the same name. */
+  Vector state(String name);
 
   /** The mean loss of all examples. */
   double loss();
@@ -56,7 +55,7 @@ public interface Objective {
    * Compiles a rule that changes each parameter on its own, into one pass of vector code.
    *
    * <p>The rule has one line {@code name = formula} for each assignment, run in order. A name is a
-   * {@linkplain #vector vector} if it is {@code w}, {@code g} or assigned by the rule. Any other is
+   * {@link Vector} if it is {@code w}, {@code g} or assigned by the rule. Any other is
    * a number, given by {@link Update#set}. State too small to matter (below 1e-30 in float32 and
    * 1e-290 in float64) is stored as zero, because subnormal numbers are slow.
    *

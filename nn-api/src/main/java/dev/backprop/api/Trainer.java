@@ -5,7 +5,7 @@ package dev.backprop.api;
  * and the best weights), and asks the trainer for one epoch at a time.
  *
  * <p>A trainer is thread-safe and holds nothing that belongs to a run. What a run must remember
- * between epochs lives in the {@linkplain Objective#vector vectors} of its objective, and its
+ * between epochs lives in the {@linkplain Objective#state state} of its objective, and its
  * random numbers come from {@link Objective#random}, so that one seed gives one result.
  */
 public interface Trainer extends Plugin {

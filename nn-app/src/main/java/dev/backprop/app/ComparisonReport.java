@@ -48,8 +48,7 @@ record ComparisonReport(Map<String, Comparison> results, String varied, List<Pat
                                         entry.diverged(),
                                         "difference",
                                         entry.difference(),
-                                        "p",
-                                        entry.p(),
+                                        "wins", entry.wins(), "p", entry.p(),
                                         "verdict",
                                         entry.verdict()))
                             .toList()))
@@ -97,8 +96,7 @@ record ComparisonReport(Map<String, Comparison> results, String varied, List<Pat
     String evidence =
         " ("
             + (entry.difference() > 0 ? "+" : "")
-            + figure(entry.difference(), 2)
-            + ", p "
+            + figure(entry.difference(), 2) + ", ahead on " + entry.wins() + " of " + entry.runs().size() + ", p "
             + (entry.p() < 0.001 ? "< 0.001" : "= " + figure(entry.p(), 2))
             + ")"
             + (entry.diverged() > 0 ? ", where it did not diverge" : "");

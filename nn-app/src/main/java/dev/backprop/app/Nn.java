@@ -187,9 +187,10 @@ final class Nn implements Runnable {
     return builder.build();
   }
 
-  /** The framework, with the plugins at one path and no others from files. */
-  Backprop openOnly(Path path) {
-    return builder.plugins(path).build();
+  /** The framework, with the plugins at these paths and no others from files. */
+  Backprop openOnly(List<Path> paths) {
+    paths.forEach(builder::plugins);
+    return builder.build();
   }
 
   PrintWriter out() {

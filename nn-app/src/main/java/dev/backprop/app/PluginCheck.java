@@ -20,46 +20,28 @@ import java.util.StringJoiner;
 /** What {@code nn plugins check} does. */
 final class PluginCheck {
   private final Nn nn;
-  private final String source;
+  private final List<String> sources;
   private final Map<String, String> options;
 
-  PluginCheck(Nn nn, String source, Map<String, String> options) {
+  PluginCheck(Nn nn, List<String> sources, Map<String, String> options) {
     this.nn = nn;
-    this.source = source;
+    this.sources = sources;
     this.options = options;
   }
 
   /** Returns the exit status. */
   int run() throws IOException {
-    Path path = Sources.path(source);
-    boolean isPath =
-        Files.exists(path) || source.contains("/") || source.matches("(?i).*\\.(jar|java)");
-    // A path is checked without the user's installed plugins, which may hold an earlier build of
-    // it.
-    try (Backprop backprop = isPath ? nn.openOnly(path) : nn.open()) {
-      List<PluginInfo> plugins =
-          isPath
-              ? backprop.plugins().stream()
-                  .filter(plugin -> plugin.origin().startsWith(path.toString()))
-                  .toList()
-              : backprop.plugins(source);
-      List<String> problems = isPath ? backprop.pluginProblems() : List.of();
-      if (plugins.isEmpty()) {
-        throw new InputException(
-            source
-                + ": no plugin could be loaded from it"
-                + (problems.isEmpty()
-                    ? "; if it is a project, build it first with mvn package"
-                    : ", for the reason above"));
-      }
+    List<Path> paths = sources.stream().filter(PluginCheck::isPath).map(Sources::path).toList();
+    // A path is checked without the user's installed plugins, which may hold an earlier build of it.
+    try (Backprop backprop = paths.isEmpty() ? nn.open() : nn.openOnly(paths)) {
+      List<String> problems = paths.isEmpty() ? List.of() : backprop.pluginProblems();
+      List<PluginInfo> plugins = sources.stream().flatMap(source -> pluginsOf(backprop, source).stream()).distinct().toList();
       for (String key : options.keySet()) {
         if (plugins.stream()
             .flatMap(plugin -> plugin.options().stream())
             .noneMatch(option -> option.name().equals(key))) {
           throw new InputException(
-              "no plugin in "
-                  + source
-                  + " has the option "
+              "none of these plugins has the option "
                   + Cells.quote(key)
                   + "; see nn plugins describe");
         }
@@ -75,6 +57,21 @@ final class PluginCheck {
       report(results, problems, breaches);
       return breaches == 0 ? 0 : Nn.USER_FAULT;
     }
+  }
+
+  private static boolean isPath(String source) {
+    return Files.exists(Sources.path(source)) || source.contains("/") || source.matches("(?i).*\\.(jar|java)");
+  }
+
+  private static List<PluginInfo> pluginsOf(Backprop backprop, String source) {
+    if (!isPath(source)) {
+      return backprop.plugins(source);
+    }
+    List<PluginInfo> plugins = backprop.plugins().stream().filter(plugin -> Sources.path(plugin.origin()).startsWith(Sources.path(source))).toList();
+    if (plugins.isEmpty()) {
+      throw new InputException(source + ": no plugin could be loaded from it" + (backprop.pluginProblems().isEmpty() ? "; if it is a project, build it first with mvn package" : ", for the reason above"));
+    }
+    return plugins;
   }
 
   private List<ContractResult> check(Backprop backprop, PluginInfo plugin) {

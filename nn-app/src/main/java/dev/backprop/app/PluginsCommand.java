@@ -149,17 +149,14 @@ final class PluginsCommand implements Callable<Integer> {
       name = "check",
       description = "Hold plugins to the contract of their kind. Exits with 2 on a breach.")
   int check(
-      @Parameters(
-              paramLabel = "PATH",
-              description = "A jar, a folder or a .java file; or the name of an installed plugin.")
-          String source,
+      @Parameters(paramLabel = "PATH", arity = "1..*", description = "Jars, folders or .java files; or the names of installed plugins.") List<String> sources,
       @Option(
               names = "--option",
               paramLabel = "KEY=VALUE",
               description = "An option for the plugins that have it. Repeatable.")
           @Nullable Map<String, String> options)
       throws IOException {
-    return new PluginCheck(nn, source, options == null ? Map.of() : options).run();
+    return new PluginCheck(nn, sources, options == null ? Map.of() : options).run();
   }
 
   private static Map<String, Object> json(PluginInfo plugin) {

@@ -1,5 +1,6 @@
 package dev.backprop.app;
 
+import dev.backprop.api.Column;
 import static java.util.Objects.requireNonNull;
 
 import dev.backprop.api.Task;
@@ -63,6 +64,7 @@ final class TrainingSummary {
     Model model = result.model();
     TextTable facts = new TextTable();
     facts.row("Task", Words.task(model));
+    facts.row("Inputs", Words.some(model.neededInputs().stream().map(Column::name).toList()));
     facts.row("Network", Words.network(model));
     facts.row("Stopped", stop(result));
     facts.row(

@@ -37,6 +37,7 @@ public record Comparison(String metric, String part, List<Entry> entries) {
    * @param deviation the standard deviation over seeds
    * @param seconds the median time that a run spent in its epochs
    * @param difference the mean, over seeds, of its figure minus the first pipeline's
+   * @param wins the seeds on which it beat the first pipeline
    * @param p the chance of so large a difference between equally good pipelines
    */
   public record Entry(
@@ -45,8 +46,7 @@ public record Comparison(String metric, String part, List<Entry> entries) {
       double mean,
       double deviation,
       double seconds,
-      double difference,
-      double p,
+      double difference, int wins, double p,
       Verdict verdict) {
     public Entry {
       runs = List.copyOf(runs);

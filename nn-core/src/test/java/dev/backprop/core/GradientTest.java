@@ -105,11 +105,11 @@ class GradientTest {
           Fixtures.BACKPROP,
           CLASSES.hidden().with("network.output", output).with("training.loss", "cross-entropy"),
           objective -> {
-            Objective.Vector weights = objective.vector(Objective.PARAMETERS);
+            Objective.Vector weights = objective.parameters();
             weights.write(DoubleStream.of(weights.read()).map(weight -> 1e4 * weight).toArray());
             assertThat(objective.computeGradient()).isFinite().isGreaterThan(100);
             assertThat(
-                    DoubleStream.of(objective.vector(Objective.GRADIENT).read())
+                    DoubleStream.of(objective.gradient().read())
                         .map(Math::abs)
                         .sum())
                 .isFinite()
@@ -123,7 +123,7 @@ class GradientTest {
         Fixtures.BACKPROP,
         pipeline.split(0, 0).with("precision", "float64"),
         objective -> {
-          Objective.Vector weights = objective.vector(Objective.PARAMETERS);
+          Objective.Vector weights = objective.parameters();
           double[] start = Fixtures.random(3, 1, objective.size())[0];
           double[] differences = new double[start.length];
           for (int index = 0; index < start.length; index++) {
@@ -136,7 +136,7 @@ class GradientTest {
           }
           weights.write(start);
           objective.computeGradient();
-          assertThat(objective.vector(Objective.GRADIENT).read())
+          assertThat(objective.gradient().read())
               .containsExactly(differences, within(2e-6));
 
           double[] meanOfSteps = new double[start.length];

@@ -102,7 +102,8 @@ class PipelineTest {
           data: wave~training: {loss: cross-entropy}           | needs outputs from 0 to 1
           data: xor~training: {stop: {patience: 3}}            | needs validation rows
           data: xor~training: {stop: {}}                       | no rule is given
-          data: xor~ignore: [c]                                | line 2: ignore: xor has no column 'c'
+          data: xor~training: {epochs: 5}                      | did you mean training.stop.epochs?
+      data: xor~ignore: [c]                                | line 2: ignore: xor has no column 'c'
           data: xor~network: [1                                | this is not valid YAML
           data: !!java.io.File [xor]                           | tag is not allowed
           - xor                                                | a pipeline is a map

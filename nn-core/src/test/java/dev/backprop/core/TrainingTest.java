@@ -47,7 +47,7 @@ class TrainingTest {
                 objective ->
                     epoch -> {
                       objective
-                          .vector(Objective.PARAMETERS)
+                          .parameters()
                           .write(new double[] {1, errors[epoch - 1]});
                       return objective.loss();
                     }))

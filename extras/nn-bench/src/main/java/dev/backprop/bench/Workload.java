@@ -1,5 +1,8 @@
 package dev.backprop.bench;
 
+import java.util.Locale;
+import dev.backprop.core.Model;
+import dev.backprop.api.Task;
 import dev.backprop.core.Pipeline;
 import dev.backprop.core.Precision;
 import java.util.ArrayList;
@@ -30,6 +33,12 @@ record Workload(
     return Stream.of(text.split("-", -1)).map(Integer::valueOf).toList();
   }
 
+  /** From a line of a workloads file, whose precision column is optional. */
+  static Workload of(Tsv.Row row) {
+    return new Workload(shape(row.text("shape")), row.text("hidden"), row.text("output"), row.text("loss"), row.text("trainer"), row.number("rate"),
+        row.integer("batch"), row.integer("rows"), Precision.valueOf(row.cells().getOrDefault("precision", "float32").toUpperCase(Locale.ROOT)));
+  }
+
   int outputs() {
     return shape.get(shape.size() - 1);
   }
@@ -50,14 +59,32 @@ record Workload(
         .reduce(0, (best, index) -> row[index] > row[best] ? index : best);
   }
 
+  private double[] targets(double[] row) {
+    int label = label(row);
+    return outputs() == 1 ? new double[] {label} : IntStream.range(0, outputs()).mapToDouble(output -> output == label ? 1 : 0).toArray();
+  }
+
+  /** Over all rows: the cross-entropy of a row under softmax, else the squared error of an output. */
+  double error(Model model) {
+    double[][] inputs = inputs();
+    double[][] answers = model.predict(inputs);
+    return IntStream.range(0, rows).mapToDouble(row -> {
+      if (output.equals("softmax")) {
+        return -Math.log(answers[row][model.classes("label").indexOf(Integer.toString(label(inputs[row])))]);
+      }
+      double[] targets = targets(inputs[row]);
+      return IntStream.range(0, outputs()).mapToDouble(unit -> Math.pow(answers[row][unit] - targets[unit], 2)).sum() / outputs();
+    }).sum() / rows;
+  }
+
   /** Trains on every row in order, unscaled, from the recipe's weights. */
   Pipeline pipeline() {
     double[][] inputs = inputs();
-    String[] labels =
-        Stream.of(inputs).map(row -> Integer.toString(label(row))).toArray(String[]::new);
+    Pipeline data = output.equals("softmax")
+        ? Pipeline.of(inputs, Stream.of(inputs).map(row -> Integer.toString(label(row))).toArray(String[]::new))
+        : Pipeline.of(inputs, Stream.of(inputs).map(this::targets).toArray(double[][]::new)).with("task", Task.REGRESSION);
 
-    return Pipeline.of(inputs, labels)
-        .split(0, 0)
+    return data.split(0, 0)
         .with("scale", false)
         .with("precision", precision)
         .with(

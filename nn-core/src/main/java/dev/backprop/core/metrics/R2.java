@@ -55,7 +55,8 @@ public final class R2 implements ErrorMetric {
         for (int i = 0; i < errors.length; i++) {
           sum += spreads[i] > 0 ? 1 - errors[i] / spreads[i] : Double.NaN;
         }
-        return sum / errors.length;
+        // The mean itself scores 0, which rounding would otherwise show as some 1e-16.
+        return Math.abs(sum) < 1e-12 ? 0 : sum / errors.length;
       }
     };
   }

@@ -21,6 +21,8 @@ final class CellReader {
   private final double[] numbers;
   private final String[] texts;
   private final Map<String, String> labels = new HashMap<>();
+  private String symbol = "";
+  private boolean bare;
   private Csv.@Nullable Decimal decimal;
   private Csv.@Nullable DateOrder dateOrder;
 
@@ -42,8 +44,9 @@ final class CellReader {
               ? Double.NaN
               : NumberText.parsePlain(
                   record.chars(), record.start(position), length, decimal == Csv.Decimal.POINT);
-      numbers[row] =
-          Double.isNaN(plain) && length > 0 ? number(record.text(position), record) : plain;
+      boolean careful = length > 0 && (Double.isNaN(plain) || !symbol.isEmpty());
+      bare |= !careful && length > 0 && plain != 0;
+      numbers[row] = careful ? number(record.text(position), record) : plain;
     } else if (column.type() == Column.Type.DATE) {
       numbers[row] = date(record.text(position), record);
     } else {
@@ -91,7 +94,15 @@ final class CellReader {
               + spelt(mark)
               + ", as the column's others are; write them all one way, or set data.decimal");
     }
-    return NumberText.parse(cell, mark);
+    double value = NumberText.parse(cell, mark);
+    String own = NumberText.symbol(cell);
+    bare |= own.isEmpty() && value != 0;
+    symbol = symbol.isEmpty() ? own : symbol;
+    // A bare amount among pounds is pounds, but 0.5 among percentages could be 0.5% or 50%.
+    if ((!own.isEmpty() && !own.equals(symbol)) || (bare && symbol.equals("%"))) {
+      throw fault(cell, record, "is not in the unit of the rows above it; write the whole column in one unit");
+    }
+    return value;
   }
 
   private Csv.Decimal unsettledMark(String cell, CsvRow record) {
@@ -99,8 +110,8 @@ final class CellReader {
       throw fault(
           cell,
           record,
-          "could be a fraction or thousands, and no other row tells which; set data.decimal to"
-              + " point or comma");
+          "could be read two ways, and no other row tells which; set data.decimal to point if it means "
+          + Cells.spell(NumberText.parse(cell, Csv.Decimal.POINT)) + ", or to comma if it means " + Cells.spell(NumberText.parse(cell, Csv.Decimal.COMMA)));
     }
     return Csv.Decimal.POINT;
   }

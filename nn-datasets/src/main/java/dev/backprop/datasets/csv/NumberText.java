@@ -1,5 +1,6 @@
 package dev.backprop.datasets.csv;
 
+import java.util.regex.Matcher;
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import java.text.Normalizer;
 import java.util.regex.Pattern;
@@ -17,9 +18,11 @@ final class NumberText {
   private static final Pattern WITH_COMMA = spelling(",", "\\.");
   private static final Pattern INFINITY =
       Pattern.compile("[-+]?(inf|infinity|∞)", Pattern.CASE_INSENSITIVE);
-  private static final Pattern WITH_UNIT =
-      Pattern.compile(
-          "-?\\p{Sc} ?-?\\d[\\d.,]*|-?\\d[\\d.,]*( ?[%\\p{Sc}]| [\\p{L}°][\\p{L}\\d/]{0,5})");
+  private static final Pattern WITH_UNIT = Pattern.compile("-?\\d[\\d.,]* [\\p{L}°][\\p{L}\\d/]{0,5}");
+  private static final Pattern SYMBOL = Pattern.compile("(?<=^[-+]?)\\p{Sc} ?| ?[%\\p{Sc}]$");
+
+  /** Characters such as ² and ½, which normalising would turn into digits. */
+  private static final Pattern NOT_DIGITS = Pattern.compile("\\p{No}");
 
   private NumberText() {}
 
@@ -80,7 +83,13 @@ final class NumberText {
         : POINT;
   }
 
-  /** Whether a cell is an amount with its unit or currency, such as 12 kg or $5. */
+  /** The currency or per cent sign that a number carries, or nothing. */
+  static String symbol(String cell) {
+    Matcher symbol = SYMBOL.matcher(withPlainSign(cell));
+    return symbol.find() ? symbol.group().strip() : "";
+  }
+
+  /** Whether a cell is an amount with its unit, such as 12 kg. */
   static boolean hasUnit(String cell) {
     return cell.length() <= MAX_LENGTH && WITH_UNIT.matcher(normalised(cell)).matches();
   }
@@ -143,10 +152,14 @@ final class NumberText {
     return mark == Csv.Decimal.POINT ? POINT : COMMA;
   }
 
-  /** Turns wide digits, special spaces and the accountant's (5) and 5- into their plain forms. */
   private static String normalised(String cell) {
+    return SYMBOL.matcher(withPlainSign(cell)).replaceFirst("");
+  }
+
+  /** Turns wide digits, special spaces and the accountant's (5) and 5- into their plain forms. */
+  private static String withPlainSign(String cell) {
     String text =
-        Normalizer.normalize(cell.replaceAll("\\p{No}", "?"), Normalizer.Form.NFKC)
+        Normalizer.normalize(NOT_DIGITS.matcher(cell).replaceAll("?"), Normalizer.Form.NFKC)
             .replace('−', '-');
     if (text.length() > 2 && text.startsWith("(") && text.endsWith(")")) {
       return "-" + text.substring(1, text.length() - 1);

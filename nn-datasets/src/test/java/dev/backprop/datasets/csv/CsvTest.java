@@ -88,6 +88,8 @@ class CsvTest {
         CLEAN.replace("-2", "−2"),
         CLEAN.replace("-2", "(2)"),
         CLEAN.replace("30", "3e1"),
+        CLEAN.replace("1200.25", "\"£1,200.25\"").replace("30", "£30"),
+        CLEAN.replace("1.5,", "1.5%,").replace("-2,", "-2 %,").replace("4,", "4%,"),
         CLEAN.replace(",", " , "),
         CLEAN.replace(",Ely", ", \"Ely\""),
         CLEAN.replace("\n", ",\n") + ",,,\n,,,\n",
@@ -205,7 +207,9 @@ class CsvTest {
           a,b~1,2 kg~3,4 kg~5,6 kg        | row 2, column 'b': '2 kg' is not a number; remove the unit
           a,b~1,2~3,1f~5,6                | '1f' is not a number
           a,A ~1,2                        | columns 1 ('a') and 2 ('A') clash
-          a,b~"1,234",2~"5,678",3         | set data.decimal
+          a,b~"1,234",2~"5,678",3         | set data.decimal to point if it means 1234, or to comma if it means 1.234
+      a,b~$1,2~€3,4                   | row 3, column 'a': '€3' is not in the unit
+      a,b~5%,2~0.5,4                  | row 3, column 'a': '0.5' is not in the unit
           a;b~1.234;2~5.678;3             | set data.decimal
           a;b~1,5;2~2,5;3~2.25;4          | row 4, column 'a': '2.25' is not a number with a decimal comma
           a,b~03/04/2026,2~05/06/2026,3   | set data.dates

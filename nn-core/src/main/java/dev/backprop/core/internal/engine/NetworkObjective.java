@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A network in training: the objective that a trainer sees, and what the loop around it needs. */
 public final class NetworkObjective implements Objective {
+  private static final String PARAMETERS = "w";
+  private static final String GRADIENT = "g";
+
+  /** The parameters that were last set aside. No rule can spell this name. */
+  private static final String KEPT = "#kept";
+
   /** The state that momentum keeps. No rule can spell this name. */
   private static final String VELOCITY = "#velocity";
 
@@ -99,7 +105,17 @@ public final class NetworkObjective implements Objective {
   }
 
   @Override
-  public Vector vector(String name) {
+  public Vector parameters() {
+    return state(PARAMETERS);
+  }
+
+  @Override
+  public Vector gradient() {
+    return state(GRADIENT);
+  }
+
+  @Override
+  public Vector state(String name) {
     Store store = store(name);
     return new Vector() {
       @Override
@@ -217,10 +233,15 @@ public final class NetworkObjective implements Objective {
     return shards.loss(examples, naturalOrder, Math.min(rows(), BlockForward.MAX_ROWS), NO_SQUARES);
   }
 
-  /** Overwrites one vector with another. */
-  public void copy(String from, String to) {
-    examplePassIsStale |= store(to) == weights;
-    store(to).copyFrom(store(from));
+  /** Sets a copy of the parameters aside. */
+  public void keepParameters() {
+    store(KEPT).copyFrom(weights);
+  }
+
+  /** Goes back to the parameters that were last set aside. */
+  public void restoreParameters() {
+    examplePassIsStale = true;
+    weights.copyFrom(store(KEPT));
   }
 
   /** The share of the arithmetic so far that vector code did. */

@@ -55,8 +55,11 @@ public final class YamlReader {
       throw new InputException(
           Cells.quote(assignment) + " sets no key; give KEY=VALUE, such as network.hidden=[8]");
     }
-    return pipeline.with(
-        key, value(assignment.substring(equals + 1), Place.of("--set " + Cells.printable(key))));
+    try {
+      return pipeline.with(key, value(assignment.substring(equals + 1), Place.PROGRAM));
+    } catch (InputException e) {
+      throw new InputException(Cells.quote(assignment) + ": " + e.getMessage(), e);
+    }
   }
 
   private Node read(String yaml) {

@@ -24,8 +24,7 @@ final class Loop {
   /** A loss this many times that of the untrained network has diverged, even while it is finite. */
   private static final double BLOW_UP = 1e8;
 
-  /** The objective's vector of the best weights so far. No rule can spell this name. */
-  private static final String BEST = "#best";
+  
 
   private static final double[] NO_SQUARES = {};
 
@@ -61,7 +60,7 @@ final class Loop {
 
   /** The checkpoint throws {@link CancellationException} once the run is cancelled. */
   TrainingListener.Finish run(Trainer.Stepper stepper, Runnable checkpoint) {
-    objective.copy(Objective.PARAMETERS, BEST);
+    objective.keepParameters();
     StopReason reason = null;
     try {
       double limit = BLOW_UP * Math.max(1, Math.abs(objective.sampleLoss()));
@@ -75,9 +74,9 @@ final class Loop {
     // The weights that met an error goal are the ones that were asked for.
     boolean restore = keepsBest && reason != StopReason.ERROR;
     if (restore) {
-      objective.copy(BEST, Objective.PARAMETERS);
+      objective.restoreParameters();
     }
-    if (!DoubleStream.of(objective.vector(Objective.PARAMETERS).read())
+    if (!DoubleStream.of(objective.parameters().read())
         .allMatch(Double::isFinite)) {
       throw new DivergenceException(epochs, "a weight is no longer finite");
     }
@@ -99,7 +98,7 @@ final class Loop {
       bestLoss = Double.isNaN(judged) ? Double.POSITIVE_INFINITY : judged;
       bestEpoch = number;
       if (keepsBest) {
-        objective.copy(Objective.PARAMETERS, BEST);
+        objective.keepParameters();
       }
     }
     if (!listeners.isEmpty()) {

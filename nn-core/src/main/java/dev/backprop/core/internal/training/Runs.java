@@ -1,5 +1,6 @@
 package dev.backprop.core.internal.training;
 
+import static java.util.Objects.requireNonNull;
 import dev.backprop.api.Cells;
 import dev.backprop.api.Column;
 import dev.backprop.api.Dataset;
@@ -117,7 +118,7 @@ public final class Runs {
     double seconds = (System.nanoTime() - began) / 1e9;
     listeners.forEach(listener -> listener.finished(finish));
 
-    Trained model = setup.model(objective.vector(Objective.PARAMETERS).read(), rules, finish);
+    Trained model = setup.model(objective.parameters().read(), rules, finish);
     TableRunner runner = new TableRunner(model, new Runner(model.graph(), resources.kernels()));
     Function<Rows, Evaluation> measure =
         rows -> {
@@ -129,6 +130,11 @@ public final class Runs {
     Optional<Evaluation> validation = present(problem.validation()).map(measure);
     Optional<Evaluation> test = present(problem.test()).map(measure);
     notes.addAll(runner.warnings().values());
+    Evaluation heldOut = test.or(() -> validation).orElse(training);
+    String metric = setup.design().metrics().get(0).name();
+    if (heldOut.metric(metric) >= requireNonNull(heldOut.baseline().get(metric))) {
+      notes.add("the model does no better than the trivial baseline");
+    }
     return new TrainingResult(
         publisher.publish(model),
         finish.reason(),

@@ -136,7 +136,7 @@ final class Tracer {
   }
 
   private double[] parameters() {
-    return objective.vector(Objective.PARAMETERS).read();
+    return objective.parameters().read();
   }
 
   private List<Layer> layers(double[] parameters) {

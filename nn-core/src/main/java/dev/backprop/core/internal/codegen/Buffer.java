@@ -1,5 +1,6 @@
 package dev.backprop.core.internal.codegen;
 
+import dev.backprop.core.Precision;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.Method;
 
@@ -73,6 +74,27 @@ public final class Buffer {
       code.out.cast(code.target.element(), element);
       code.out.arrayStore(element);
     }
+  }
+
+  /**
+   * Copies elements from an array of either precision, and may overwrite up to two vectors' worth
+   * beyond them. Floats move half a vector at a time: a second species of float vector would spoil
+   * the JIT's type profiles, and make other kernels box.
+   */
+  public void copyFrom(Code code, Buffer source, Index count) {
+    if (!code.target.isVector()) {
+      Code wide = code.scalar(Precision.FLOAT64);
+      wide.eachVector(count, i -> at(i).store(source.at(i).load(wide)));
+      return;
+    }
+    Code from = source.viewOf(code);
+    Code to = viewOf(code);
+    code.loop(Index.of(0), count, Math.min(from.lanes(), to.lanes()), i -> at(i).store(source.at(i).load(from).convertedTo(to)));
+  }
+
+  private Code viewOf(Code code) {
+    Precision precision = element.equals(Type.DOUBLE_TYPE) ? Precision.FLOAT64 : Precision.FLOAT32;
+    return new Code(code.program, code.out, new Target(precision, code.target.vectorBits(), code.target.fused()));
   }
 
   private void pushPosition(Code code) {

@@ -42,7 +42,12 @@ public final class Code {
 
   /** A view of the same method in which a {@link Real} is a single number. */
   public Code scalar() {
-    return new Code(program, out, new Target(target.precision(), 0, target.fused()));
+    return scalar(target.precision());
+  }
+
+  /** As {@link #scalar()}, computing in the given precision. */
+  public Code scalar(Precision precision) {
+    return new Code(program, out, new Target(precision, 0, target.fused()));
   }
 
   /** The array, of the target's precision, in a slot of the object arguments. */

@@ -1,5 +1,6 @@
 package dev.backprop.core.internal.engine;
 
+import java.util.stream.Stream;
 import dev.backprop.api.Loss;
 import dev.backprop.core.internal.codegen.Buffer;
 import dev.backprop.core.internal.codegen.Code;
@@ -21,6 +22,7 @@ final class BlockForward {
   private static final int WEIGHTS = 1;
   private static final int FUNCTION = 2;
   private static final int LOSS = 3;
+  private static final int SCRATCH = 4;
 
   private static final int AT = 0;
   private static final int SIZE = 1;
@@ -87,16 +89,11 @@ final class BlockForward {
     int stride = panels.stride;
     Object function =
         layer.activation() instanceof Activation.Opaque opaque ? opaque.function() : layer;
-    Object[] objects = {
-      panels.store.array(), weights.array(), function, loss == null ? layer : loss
-    };
+    Object[] objects = Stream.concat(Stream.of(panels.store.array(), weights.array(), function, loss == null ? layer : loss),
+        Stream.of(PluginStage.scratch(stage instanceof PluginStage ? layer.units() * stride : 0))).toArray();
     // Only softmax depends on the stride; other stages see a panel as one flat run.
     String key = stage instanceof SoftmaxStage ? stage.key() + " " + stride : stage.key();
-    Consumer<Code> body = code -> emit(code, stage, stride);
-    Call call =
-        stage instanceof PluginStage
-            ? processor.scalarCall(key, body, INTEGERS, objects)
-            : processor.call(key, body, INTEGERS, 0, objects);
+    Call call = processor.call(key, code -> emit(code, stage, stride), INTEGERS, 0, objects);
     call.integers[AT] = panels.at(index, Signal.OUTPUT);
     call.integers[SIZE] = panels.bufferSize(index);
     call.integers[COUNT] = layer.units() * stride;
@@ -116,7 +113,6 @@ final class BlockForward {
             code.integer(COUNT),
             stride,
             learnt,
-            FUNCTION,
-            LOSS));
+            FUNCTION, LOSS, SCRATCH));
   }
 }

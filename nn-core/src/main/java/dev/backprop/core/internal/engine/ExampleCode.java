@@ -34,8 +34,10 @@ final class ExampleCode {
   static final int LOSSES = 7;
   static final int LOSS = 8;
 
+  private static final int SCRATCH = 9;
+
   /** The first of the slots, one for each layer, that hold opaque functions. */
-  static final int FUNCTIONS = 9;
+  private static final int FUNCTIONS = SCRATCH + PluginStage.SCRATCH_ARRAYS;
 
   static final int FROM = 0;
   static final int TO = 1;
@@ -173,8 +175,7 @@ final class ExampleCode {
                     Index.of(layer.units()),
                     1,
                     part.buffer(WEIGHTS).at(layer.learntAt()),
-                    FUNCTIONS + index,
-                    LOSS));
+                    FUNCTIONS + index, LOSS, SCRATCH));
           });
     }
   }
@@ -367,6 +368,8 @@ final class ExampleCode {
     Object[] objects = new Object[FUNCTIONS + layout.layers().size()];
     Arrays.fill(objects, space.store.array());
     objects[WEIGHTS] = weights.array();
+    int widest = layout.layers().stream().mapToInt(Layout.Layer::units).max().orElseThrow();
+    System.arraycopy(PluginStage.scratch(widest), 0, objects, SCRATCH, PluginStage.SCRATCH_ARRAYS);
     for (int index = 0; index < layout.layers().size(); index++) {
       if (layout.layers().get(index).activation() instanceof Activation.Opaque opaque) {
         objects[FUNCTIONS + index] = opaque.function();

@@ -1,5 +1,11 @@
 package dev.backprop.core.internal.engine;
 
+import dev.backprop.core.internal.codegen.Buffer;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import dev.backprop.core.Precision;
+import dev.backprop.core.internal.kernel.Processor;
+import java.util.stream.Stream;
 import dev.backprop.api.Loss;
 import dev.backprop.api.Plugin;
 import dev.backprop.api.TransferFunction;
@@ -10,7 +16,8 @@ import java.util.function.Function;
 
 /**
  * Calls a plugin's own methods for every element. Each plugin class gets its own copy of the loop,
- * so the JIT sees one receiver there and inlines it.
+ * so the JIT sees one receiver there and inlines it. The loop runs over float64 arrays of its own, all at one
+ * index, which is the only form that the JIT vectorises by itself.
  *
  * @param owner the interface that declares the methods
  * @param implementation tells plugin classes apart, without keeping them loaded
@@ -19,6 +26,8 @@ import java.util.function.Function;
 record PluginStage(
     Class<?> owner, String implementation, List<Signal> arguments, List<Result> results)
     implements Stage {
+  static final int SCRATCH_ARRAYS = 4;
+
   record Result(String method, Signal signal) {}
 
   static PluginStage activation(TransferFunction function, boolean training) {
@@ -49,23 +58,29 @@ record PluginStage(
 
   @Override
   public int cost() {
-    return 0;
+    return 20;
   }
 
   @Override
   public void emit(Code vector, Site site) {
-    Code code = vector.scalar();
-    int slot = owner == Loss.class ? site.lossSlot() : site.functionSlot();
-    List<Function<List<Real>, Real>> methods =
-        results.stream().map(result -> code.method(slot, owner, result.method())).toList();
-    code.eachVector(
-        site.count(),
-        i -> {
-          List<Real> values =
-              arguments.stream().map(signal -> code.let(site.of(signal).at(i).load(code))).toList();
-          for (int index = 0; index < methods.size(); index++) {
-            site.of(results.get(index).signal()).at(i).store(methods.get(index).apply(values));
-          }
-        });
+    Code code = vector.scalar(Precision.FLOAT64);
+    IntFunction<Buffer> scratch = index -> code.buffer(site.scratchSlot() + index);
+    List<Buffer> inputs = IntStream.range(0, arguments.size()).mapToObj(scratch).toList();
+    for (int index = 0; index < inputs.size(); index++) {
+      inputs.get(index).copyFrom(vector, site.of(arguments.get(index)), site.count());
+    }
+    for (int index = 0; index < results.size(); index++) {
+      Buffer output = scratch.apply(inputs.size() + index);
+      Function<List<Real>, Real> method = code.method(owner == Loss.class ? site.lossSlot() : site.functionSlot(), owner, results.get(index).method());
+      code.eachVector(site.count(), i -> output.at(i).store(method.apply(inputs.stream().map(input -> input.at(i).load(code)).toList())));
+    }
+    for (int index = 0; index < results.size(); index++) {
+      site.of(results.get(index).signal()).copyFrom(vector, scratch.apply(inputs.size() + index), site.count());
+    }
+  }
+
+  /** The arrays that such stages work in, for buffers of up to this many elements. */
+  static Object[] scratch(int count) {
+    return Stream.generate(() -> new double[Processor.padded(count)]).limit(SCRATCH_ARRAYS).toArray();
   }
 }

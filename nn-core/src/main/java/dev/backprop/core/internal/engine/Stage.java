@@ -24,6 +24,7 @@ interface Stage {
    * @param learnt the layer's learnt constants
    * @param functionSlot the object argument that holds the layer's opaque function
    * @param lossSlot the object argument that holds the loss
+   * @param scratchSlot the first of the object arguments from {@link PluginStage#scratch}
    */
   record Site(
       IntFunction<Buffer> buffers,
@@ -31,7 +32,7 @@ interface Stage {
       int rows,
       Buffer learnt,
       int functionSlot,
-      int lossSlot) {
+      int lossSlot, int scratchSlot) {
     Buffer of(Signal signal) {
       return buffers.apply(signal.buffer());
     }

@@ -42,7 +42,7 @@ final class Workspace {
   }
 
   private int size(int units) {
-    return Processor.padded(stride == 1 ? units : (units + Product.SPARE_ROWS) * stride);
+    return Processor.padded(stride == 1 ? units + Processor.PADDING : (units + Product.SPARE_ROWS) * stride);
   }
 
   /** The distance from one of a layer's buffers to the next. */

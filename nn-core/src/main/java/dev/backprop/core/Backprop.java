@@ -58,14 +58,14 @@ public final class Backprop implements AutoCloseable {
   private final Plugins plugins;
   private final Runs runs;
   private final Comparer comparer;
-  private final Kernels kernels;
+  private final Resources resources;
 
   @Inject
   Backprop(Plugins plugins, Runs runs, Comparer comparer, Resources resources) {
     this.comparer = comparer;
     this.plugins = plugins;
     this.runs = runs;
-    this.kernels = resources.kernels();
+    this.resources = resources;
   }
 
   /** The framework with the plugins on the class path. */
@@ -143,12 +143,12 @@ public final class Backprop implements AutoCloseable {
    * Loads a model, with any plugin that it calls taken from this instance. See {@link Model#load}.
    */
   public Model load(Path file) {
-    return Model.read(file, plugins::registry, kernels);
+    return Model.read(file, plugins::registry, resources);
   }
 
   /** As {@link #load(Path)}. The stream is read to its end, and left open. */
   public Model load(InputStream in) {
-    return Model.read(in, plugins::registry, kernels);
+    return Model.read(in, plugins::registry, resources);
   }
 
   /** The dataset that a pipeline names under {@code data}. */

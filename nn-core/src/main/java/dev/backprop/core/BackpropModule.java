@@ -27,7 +27,7 @@ public final class BackpropModule extends AbstractModule {
     settings.modules().forEach(this::install);
     Resources resources = settings.resources();
     bind(Resources.class).toInstance(resources);
-    bind(Runs.Publisher.class).toInstance(trained -> new Model(trained, resources.kernels()));
+    bind(Runs.Publisher.class).toInstance(trained -> new Model(trained, resources));
     bind(Comparer.class).in(Singleton.class);
     bind(Plugins.class).in(Singleton.class);
     bind(Runs.class).in(Singleton.class);

@@ -1,5 +1,7 @@
 package dev.backprop.core;
 
+import dev.backprop.core.internal.training.Resources;
+import dev.backprop.core.internal.model.Runners;
 import dev.backprop.api.Cells;
 import dev.backprop.api.Column;
 import dev.backprop.api.Dataset;
@@ -45,12 +47,14 @@ public final class Model {
   private static final Logger LOG = LoggerFactory.getLogger(Model.class);
 
   private final Trained trained;
+  private final Runners runners;
   private final ArrayRunner arrays;
   private final Set<String> warnedColumns = ConcurrentHashMap.newKeySet();
 
-  Model(Trained trained, Kernels kernels) {
+  Model(Trained trained, Resources resources) {
     this.trained = trained;
-    this.arrays = new ArrayRunner(trained, kernels);
+    this.runners = new Runners(trained.graph(), resources.kernels());
+    this.arrays = new ArrayRunner(trained, runners, resources.threads());
   }
 
   /**
@@ -60,25 +64,25 @@ public final class Model {
    * @throws InputException if the file cannot be read, is damaged, or needs a plugin that is absent
    */
   public static Model load(Path file) {
-    return read(file, Backprop::classPathRegistry, Kernels.AUTO);
+    return read(file, Backprop::classPathRegistry, Backprop.builder().resources());
   }
 
   /** As {@link #load(Path)}. The stream is read to its end, and left open. */
   public static Model load(InputStream in) {
-    return read(in, Backprop::classPathRegistry, Kernels.AUTO);
+    return read(in, Backprop::classPathRegistry, Backprop.builder().resources());
   }
 
-  static Model read(Path file, Supplier<Registry> registry, Kernels kernels) {
+  static Model read(Path file, Supplier<Registry> registry, Resources resources) {
     try (InputStream in = Files.newInputStream(file)) {
-      return new Model(ModelFile.read(in, file.toString(), registry), kernels);
+      return new Model(ModelFile.read(in, file.toString(), registry), resources);
     } catch (IOException e) {
       throw InputException.unreadable(file.toString(), e);
     }
   }
 
-  static Model read(InputStream in, Supplier<Registry> registry, Kernels kernels) {
+  static Model read(InputStream in, Supplier<Registry> registry, Resources resources) {
     try {
-      return new Model(ModelFile.read(in, "the stream", registry), kernels);
+      return new Model(ModelFile.read(in, "the stream", registry), resources);
     } catch (IOException e) {
       throw InputException.unreadable("the stream", e);
     }
@@ -190,7 +194,7 @@ public final class Model {
     return answers;
   }
 
-  /** As {@link #predict(double[][])}, into the caller's arrays. */
+  /** As {@link #predict(double[][])}, into the caller's arrays. Only sharing a large job among threads allocates. */
   public void predict(double[][] rows, double[][] answers) {
     arrays.predict(rows, answers);
   }
@@ -253,7 +257,7 @@ public final class Model {
     Choice.blaming(
             plugins,
             () ->
-                arrays.withRunner(
+                runners.lend(
                     runner ->
                         new Predictions(trained, runner).stream(Columns.of(data), keep, batches)))
         .forEach(warnings);

@@ -78,19 +78,11 @@ class FormulaPluginTest {
   }
 
   @Test
-  void theLargestFormulaStillRunsOnBothPaths() {
-    String large =
-        IntStream.range(1, 34)
-            .mapToObj(
-                n -> List.of("erf", "sin", "softplus", "tanh").get(n % 4) + "(x / " + (n + 1) + ")")
-            .collect(joining(" + "));
-    Pipeline pipeline =
-        WAVE.with("network.activation", Map.of("type", "formula", "expression", large))
-            .with("precision", "float64")
-            .epochs(1);
+  void theDeepestFormulaStillRunsOnBothPaths() {
+    String deep = "log1p(abs(".repeat(99) + "x" + "))".repeat(99);
+    Pipeline pipeline = WAVE.hidden(3).with("network.activation", Map.of("type", "formula", "expression", deep)).with("precision", "float64").epochs(1);
     try (Backprop vector = Backprop.builder().kernels(Kernels.VECTOR).build()) {
-      assertThat(Fixtures.parameters(vector.train(pipeline).model()))
-          .isEqualTo(Fixtures.parameters(pipeline));
+      assertThat(Fixtures.parameters(vector.train(pipeline).model())).isEqualTo(Fixtures.parameters(pipeline));
     }
   }
 

@@ -51,6 +51,7 @@ class GradientTest {
         Fixtures.ACTIVATIONS.stream(),
         Stream.of(
             Fixtures.Opaque.SOFTSIGN,
+        new FormulaFunction("large", "erf(a * x) * sin(x) + tanh(softplus(x / a)) * cos(log(2 + sigmoid(x))) + expm1(-x^2) * log1p(a^2)", Map.of("a", 0.7), Set.of("a")),
             new FormulaFunction(
                 "learner",
                 "if(x < 0, a * x, tanh(b * x))",

@@ -1,5 +1,6 @@
 package dev.backprop.core.internal.codegen;
 
+import java.util.stream.IntStream;
 import dev.backprop.core.Precision;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -66,6 +67,16 @@ public final class Code {
         Index.of(0));
   }
 
+  /** A row, only to be read, of the {@code double[][]} in a slot of the object arguments. */
+  public Buffer row(int slot, Index number) {
+    Type array = Type.getType(double[].class);
+    return new Buffer(slot, local(array, () -> {
+      object(slot, Type.getType(double[][].class)).run();
+      number.emit(out);
+      out.arrayLoad(array);
+    }), Type.DOUBLE_TYPE, Index.of(0));
+  }
+
   /** An element of the {@code int[]} in a slot of the object arguments. */
   public Index lookUp(int slot, Index position) {
     return element(object(slot, Type.getType(int[].class)), position);
@@ -86,6 +97,18 @@ public final class Code {
               out.arrayLoad(Type.DOUBLE_TYPE);
               out.cast(Type.DOUBLE_TYPE, target.element());
             }));
+  }
+
+  /**
+   * As {@link #constant}, at less cost to the JIT, for formulas. It must not start a {@link
+   * Variable}: one that holds an object at first stays boxed throughout its loop.
+   */
+  Real coefficient(double value) {
+    if (!target.isVector()) {
+      return constant(value);
+    }
+    String field = program.constant(target, value);
+    return new Real(this, () -> out.getStatic(Program.SELF, field, target.real()));
   }
 
   public Real constant(double value) {
@@ -155,7 +178,12 @@ public final class Code {
 
   /** Runs the body at the start of each vector that covers {@code count} elements. */
   public void eachVector(Index count, Consumer<Index> body) {
-    loop(Index.of(0), count, lanes(), body);
+    if (count.isConstant() && count.constant() <= 2 * lanes()) {
+      // The JIT would turn a loop of two turns into three loops.
+      IntStream.iterate(0, start -> start < count.constant(), start -> start + lanes()).forEach(start -> body.accept(Index.of(start)));
+    } else {
+      loop(Index.of(0), count, lanes(), body);
+    }
   }
 
   /**

@@ -31,47 +31,63 @@ public final class Elementary {
     this.rounder = Math.scalb(1.5, fractionBits);
   }
 
-  /** eˣ = scale · (1 + excess), where scale is a power of two. */
-  private record Reduced(Real scale, Real excess) {}
+  /** eˣ = scale · (1 + rest · quotient), where scale is a power of two. */
+  private record Reduced(Real scale, Real rest, Real quotient) {
+    Real scaledExcessPlus(Real addend) {
+      return rest.times(scale).timesPlus(quotient, addend);
+    }
+  }
 
   /** Results below the smallest normal number are 0. */
   public Real exp(Real x) {
-    Reduced reduced = reduce(clamped(x, -bias * LN2, (bias + 1) * LN2));
-    return reduced.excess().plus(1).times(reduced.scale());
+    return exp(reduceBounded(x));
+  }
+
+  private Real exp(Reduced reduced) {
+    return reduced.rest().timesPlus(reduced.quotient(), constant(1)).times(reduced.scale());
   }
 
   Real expm1(Real x) {
-    return x.ifLess(constant(40), boundedExpm1(clamped(x, -40, 40)), exp(x));
+    Reduced reduced = reduceBounded(x);
+    return x.ifLess(constant(40), expm1(reduced), exp(reduced));
   }
 
-  private Real boundedExpm1(Real x) {
-    Reduced reduced = reduce(x);
-    return reduced.excess().timesPlus(reduced.scale(), reduced.scale().plus(-1));
+  /** Holds only while the scale is finite. */
+  private static Real expm1(Reduced reduced) {
+    return reduced.scaledExcessPlus(reduced.scale().plus(-1));
   }
 
-  private Reduced reduce(Real x) {
-    Real shifted = code.let(x.timesPlus(constant(1 / LN2), constant(rounder + bias)));
-    Real rest = remainder(x, code.let(shifted.plus(-(rounder + bias))), EXACT_LN2, 2);
-    Polynomial quotient =
-        wide
-            ? Polynomial.series(13, n -> 1 / factorial(n + 1))
-            : Polynomial.fit(6, LN2 / 2, r -> StrictMath.expm1(r) / r);
-    return new Reduced(
-        code.let(shifted.bits().shiftedLeft(fractionBits).real()),
-        code.let(rest.times(quotient.at(code, rest))));
+  private Reduced reduceBounded(Real x) {
+    return reduce(clamped(x, -bias * LN2, (bias + 1) * LN2), 1);
   }
 
-  /** The bounds keep the sum finite; beyond them the result is 0 or 1. */
+  /** Reduces the exponential of x times a sign. */
+  private Reduced reduce(Real x, int sign) {
+    Real shifted = code.let(x.timesPlus(constant(sign / LN2), constant(rounder + bias)));
+    // With one rounding, a float's ln 2 is close enough to be subtracted whole.
+    Real rest = remainder(sign < 0 ? x.negated() : x, code.let(shifted.plus(-(rounder + bias))), EXACT_LN2, !wide && code.target.fused() ? 1 : 2);
+    Polynomial quotient = wide ? Polynomial.series(13, n -> 1 / factorial(n + 1)) : Polynomial.fit(6, LN2 / 2, r -> StrictMath.expm1(r) / r);
+    return new Reduced(code.let(shifted.bits().shiftedLeft(fractionBits).real()), rest, code.let(quotient.at(code, rest)));
+  }
+
+  /**
+   * Training by single examples waits on every step of this, so the tails are chosen at the end,
+   * and not clamped first. The far tail is 0, which spares later products from going subnormal.
+   */
   Real sigmoid(Real x) {
-    Reduced reduced = reduce(clamped(x.negated(), -40, bias * LN2 - 1));
-    Real sum = reduced.excess().timesPlus(reduced.scale(), reduced.scale().plus(1));
-    // A zero on top in the far tail spares later products from going subnormal.
-    return x.ifLess(constant(wide ? -600 : -60), constant(0), constant(1)).over(sum);
+    Reduced reduced = reduce(x, -1);
+    Real inner = constant(1).over(reduced.scaledExcessPlus(reduced.scale().plus(1)));
+    return withTails(x, wide ? 600 : 60, 0, inner, 1);
   }
 
   Real tanh(Real x) {
-    Real excess = code.let(boundedExpm1(clamped(x.plus(x), -40, 40)));
-    return excess.over(excess.plus(2));
+    Real excess = code.let(expm1(reduce(code.let(x.plus(x)), 1)));
+    return withTails(x, 20, -1, excess.over(excess.plus(2)), 1);
+  }
+
+  /** {@code inner} up to a size of x, and beyond it, whatever that holds, one of two constants. */
+  private Real withTails(Real x, double size, double below, Real inner, double above) {
+    return constant(size).ifLess(x.abs(), x.ifLess(constant(0), constant(below), constant(above)), inner);
   }
 
   Real softplus(Real x) {
@@ -154,7 +170,7 @@ public final class Elementary {
             u -> reference.evaluate(name -> Math.sqrt(16 / (u + centre) - 16)));
     Real inner =
         x.times(quotient.at(code, constant(16).over(x.timesPlus(x, constant(16))).plus(-centre)));
-    return x.ifLess(constant(-limit), constant(-1), constant(limit).ifLess(x, constant(1), inner));
+    return withTails(x, limit, -1, inner, 1);
   }
 
   /** x − n · period. The period is cut into short pieces, whose products with n are exact. */
@@ -181,7 +197,7 @@ public final class Elementary {
   }
 
   private Real constant(double value) {
-    return code.constant(value);
+    return code.coefficient(value);
   }
 
   private static double factorial(int n) {

@@ -30,7 +30,7 @@ public final class FormulaCode {
 
   public Real value(Formula formula) {
     if (formula instanceof Constant constant) {
-      return code.constant(constant.value());
+      return code.coefficient(constant.value());
     }
     Real value = known.get(formula);
     if (value == null) {

@@ -1,5 +1,8 @@
 package dev.backprop.core.internal.codegen;
 
+import java.util.ArrayList;
+import java.util.stream.DoubleStream;
+import java.util.List;
 import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
@@ -53,17 +56,18 @@ final class Polynomial {
     return StrictMath.cos(Math.PI * (degree * (2 * point + 1) % (4 * terms)) / (2 * terms));
   }
 
-  /** Evaluates the even and odd terms apart, which halves the chain of dependent steps. */
+  /** Estrin's scheme: terms are joined in pairs, so the steps that wait on each other are few. */
   Real at(Code code, Real argument) {
-    Real x = code.let(argument);
-    Real square = code.let(x.times(x));
-    return everyOther(code, 1, square).timesPlus(x, everyOther(code, 0, square));
-  }
-
-  private Real everyOther(Code code, int first, Real square) {
-    Real coefficient = code.constant(coefficients[first]);
-    return first + 2 >= coefficients.length
-        ? coefficient
-        : everyOther(code, first + 2, square).timesPlus(square, coefficient);
+    List<Real> terms = DoubleStream.of(coefficients).mapToObj(code::coefficient).toList();
+    Real power = code.let(argument);
+    while (terms.size() > 1) {
+      List<Real> joined = new ArrayList<>();
+      for (int low = 0; low < terms.size(); low += 2) {
+        joined.add(low + 1 == terms.size() ? terms.get(low) : terms.get(low + 1).timesPlus(power, terms.get(low)));
+      }
+      terms = joined;
+      power = terms.size() > 1 ? code.let(power.times(power)) : power;
+    }
+    return terms.get(0);
   }
 }

@@ -1,5 +1,7 @@
 package dev.backprop.core.internal.codegen;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.lang.invoke.MethodHandles;
 import java.util.BitSet;
 import java.util.function.Consumer;
@@ -18,6 +20,7 @@ public final class Program {
 
   private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
   private final BitSet written = new BitSet();
+  private final Map<String, Consumer<GeneratorAdapter>> constants = new LinkedHashMap<>();
   private int parts;
 
   private Program() {}
@@ -52,6 +55,7 @@ public final class Program {
         Opcodes.ACC_PUBLIC,
         new Method("run", "([Ljava/lang/Object;[I[D)V"),
         out -> body.accept(new Code(this, out, target)));
+    method(Opcodes.ACC_STATIC, new Method("<clinit>", "()V"), out -> constants.values().forEach(initialiser -> initialiser.accept(out)));
     writer.visitEnd();
     try {
       Class<?> generated =
@@ -67,6 +71,22 @@ public final class Program {
     Method part = new Method("part" + parts++, "([Ljava/lang/Object;[I[DI)V");
     method(Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC, part, body);
     return part;
+  }
+
+  /**
+   * Returns the static field that holds a constant vector. Making the vector in place would cost the
+   * JIT as much inlining as the operation that uses it, and it inlines only so much in one method.
+   */
+  String constant(Target target, double value) {
+    String field = target.precision() + "_" + Long.toHexString(Double.doubleToRawLongBits(value));
+    if (!constants.containsKey(field)) {
+      writer.visitField(Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_FINAL, field, target.real().getDescriptor(), null, null).visitEnd();
+      constants.put(field, out -> {
+        new Code(this, out, target).constant(value).emit();
+        out.putStatic(SELF, field, target.real());
+      });
+    }
+    return field;
   }
 
   void markWritten(int slot) {

@@ -23,7 +23,7 @@ public final class Real {
   }
 
   public Real plus(double value) {
-    return plus(code.constant(value));
+    return plus(code.coefficient(value));
   }
 
   public Real minus(Real other) {
@@ -35,7 +35,7 @@ public final class Real {
   }
 
   public Real times(double value) {
-    return times(code.constant(value));
+    return times(code.coefficient(value));
   }
 
   public Real over(Real other) {

@@ -45,7 +45,7 @@ final class BlockForward {
     this.weights = weights;
     this.loss = loss;
     int stride = Processor.padded(rows);
-    panels = new Workspace(processor, layout, stride, loss != null);
+    panels = new Workspace(processor, layout, stride, loss);
     Object work = panels.store.array();
     int count = layout.layers().size();
     products = new Product[count];
@@ -61,18 +61,16 @@ final class BlockForward {
               new Matrix(work, panels.at(index, Signal.NET), stride, 1),
               layer.units(),
               stride);
-      List<Stage> steps =
-          loss != null && index == count - 1
-              ? Stages.output(layer.activation(), loss)
-              : Stages.forward(layer.activation(), loss != null);
-      stages[index] = bind(steps, index);
+      stages[index] = bind(panels.stages.get(index).forward(), index);
     }
   }
 
   /** Runs the first {@code rows} rows of the input panel. */
   void run(int rows) {
     for (int index = 0; index < products.length; index++) {
-      products[index].run(rows, layout.layers().get(index).inputs() + 1, false);
+      Layout.Layer layer = layout.layers().get(index);
+      int depth = layer.inputs() + 1;
+      products[index].run(rows, depth, Product.piece(depth, layer.units(), loss == null), false);
       for (Runnable stage : stages[index]) {
         stage.run();
       }
@@ -98,7 +96,7 @@ final class BlockForward {
     call.integers[SIZE] = panels.bufferSize(index);
     call.integers[COUNT] = layer.units() * stride;
     call.integers[LEARNT_AT] = layer.learntAt();
-    long work = (long) stage.cost() * layer.units() * stride;
+    long work = 2L * stage.cost() * layer.units() * stride;
     return () -> call.run(work);
   }
 

@@ -46,9 +46,12 @@ final class BlockPass {
 
   /**
    * Sums the loss of the examples at some positions of an order, and overwrites {@code gradient}
-   * with the gradient of that sum.
+   * with the gradient of that sum, times {@code share}.
    */
-  double gradient(Examples examples, int[] order, int from, int to, Store gradient) {
+  double gradient(Examples examples, int[] order, int from, int to, Store gradient, double share) {
+    for (Backward layer : backward) {
+      layer.setShare(share);
+    }
     double loss = 0;
     for (int first = from; first < to; first += panels.stride) {
       int rows = Math.min(panels.stride, to - first);
@@ -98,6 +101,7 @@ final class BlockPass {
     private final Store deltaRows;
     private final Transposer toRows;
     private final Product toGradient;
+    private double share;
 
     Backward(Processor processor, Store weights, int index) {
       this.index = index;
@@ -106,7 +110,7 @@ final class BlockPass {
       int stride = panels.stride;
       if (index == top) {
         fromAbove = null;
-        toDeltas = new Runnable[0];
+        
       } else {
         Layout.Layer above = layout.layers().get(index + 1);
         fromAbove =
@@ -117,13 +121,13 @@ final class BlockPass {
                 new Matrix(work, panels.at(index, Signal.DELTA), stride, 1),
                 layer.units(),
                 stride);
-        toDeltas = forward.bind(Stages.backward(layer.activation()), index);
-      }
+        }
+      toDeltas = forward.bind(panels.stages.get(index).backward(), index);
       deltaRows = processor.store(stride * layer.pitch());
       toRows =
           new Transposer(
               processor,
-              Transposer.Way.FROM_PANEL,
+              Transposer.Way.SCALED_FROM_PANEL,
               processor.precision(),
               panels,
               panels.at(index, Signal.DELTA),
@@ -138,6 +142,11 @@ final class BlockPass {
               layer.units());
     }
 
+    void setShare(double share) {
+      this.share = share;
+      toRows.setFactor(share);
+    }
+
     void run(int rows, Store gradient, boolean accumulate) {
       if (fromAbove != null) {
         fromAbove.run(rows, layout.layers().get(index + 1).units(), false);
@@ -150,9 +159,7 @@ final class BlockPass {
       toGradient.run(layer.units(), rows, accumulate);
       for (int constant = 0; constant < layer.activation().learnt().size(); constant++) {
         int at = layer.learntAt() + constant;
-        double sum =
-            panels.sum(
-                panels.at(index, Signal.LEARNT) + constant * panels.bufferSize(index),
+        double sum = share * panels.sum(panels.at(index, Signal.LEARNT) + constant * panels.bufferSize(index),
                 layer.units(),
                 rows);
         gradient.set(at, accumulate ? gradient.get(at) + sum : sum);

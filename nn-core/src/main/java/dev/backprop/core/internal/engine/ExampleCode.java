@@ -1,5 +1,6 @@
 package dev.backprop.core.internal.engine;
 
+import java.util.function.BiFunction;
 import dev.backprop.api.Loss;
 import dev.backprop.core.internal.codegen.Buffer;
 import dev.backprop.core.internal.codegen.Code;
@@ -55,6 +56,9 @@ final class ExampleCode {
    */
   private static final int UNROLLED = 24;
 
+  /** The cost of a stage that can share a method, and so its registers, with the step before it. */
+  private static final int SMALL_STAGE = 32;
+
   private final List<Shape> layers = new ArrayList<>();
   private final int top;
   private final boolean momentum;
@@ -74,8 +78,8 @@ final class ExampleCode {
       List<Stage> forward,
       List<Stage> backward) {}
 
-  /** Without a loss, only {@link #emitForward} may be used. */
-  ExampleCode(Layout layout, Workspace space, @Nullable Loss loss, boolean momentum) {
+  /** With a workspace for prediction, only {@link #emitForward} may be used. */
+  ExampleCode(Layout layout, Workspace space, boolean momentum) {
     this.momentum = momentum;
     top = layout.layers().size() - 1;
     for (int index = 0; index <= top; index++) {
@@ -93,10 +97,7 @@ final class ExampleCode {
               space.at(index, Signal.OUTPUT),
               space.bufferSize(index),
               transposedAt(layout, index),
-              loss != null && index == top
-                  ? Stages.output(activation, loss)
-                  : Stages.forward(activation, loss != null),
-              loss != null && index < top ? Stages.backward(activation) : List.of()));
+              space.stages.get(index).forward(), space.stages.get(index).backward()));
     }
   }
 
@@ -106,7 +107,7 @@ final class ExampleCode {
     for (int index = 1; index < layer; index++) {
       at +=
           layout.layers().get(index).units()
-              * Processor.padded(layout.layers().get(index).inputs());
+              * layout.layers().get(index - 1).pitch();
     }
     return at;
   }
@@ -124,9 +125,7 @@ final class ExampleCode {
   /** Takes the inputs in the workspace to its outputs. */
   void emitForward(Code code) {
     for (int index = 0; index <= top; index++) {
-      int number = index;
-      code.part(Index.of(layers.get(0).feedAt()), (part, row) -> nets(part, number, row));
-      stages(code, number, layers.get(index).forward(), Index.of(0));
+      forward(code, index, Index.of(layers.get(0).feedAt()));
     }
   }
 
@@ -140,44 +139,39 @@ final class ExampleCode {
         position -> {
           Index example = code.let(code.lookUp(ORDER, position).times(width));
           for (int index = 0; index <= top; index++) {
-            int number = index;
-            code.part(example, (part, row) -> nets(part, number, row));
-            stages(code, index, layers.get(index).forward(), example);
+            forward(code, index, example);
           }
           for (int index = top; index >= 0; index--) {
             int number = index;
             if (index > 0) {
-              code.part(example, (part, row) -> passDown(part, number));
-              stages(code, index - 1, layers.get(index - 1).backward(), example);
+              withStages(code, index - 1, layers.get(index - 1).backward(), example, (part, row) -> passDown(part, number));
             }
             code.part(example, (part, row) -> correct(part, number, row));
           }
         });
   }
 
-  private void stages(Code code, int index, List<Stage> stages, Index example) {
-    Shape layer = layers.get(index);
-    for (Stage stage : stages) {
-      code.part(
-          example,
-          (part, row) -> {
-            Buffer work = part.buffer(WORK);
-            Buffer targets = part.buffer(EXAMPLES).at(row.plus(1 + layers.get(0).inputs()));
-            IntFunction<Buffer> buffers =
-                buffer ->
-                    buffer == Signal.TARGET.buffer()
-                        ? targets
-                        : work.at(layer.buffersAt() + buffer * layer.bufferSize());
-            stage.emit(
-                part,
-                new Stage.Site(
-                    buffers,
-                    Index.of(layer.units()),
-                    1,
-                    part.buffer(WEIGHTS).at(layer.learntAt()),
-                    FUNCTIONS + index, LOSS, SCRATCH));
-          });
+  private void forward(Code code, int index, Index example) {
+    withStages(code, index, layers.get(index).forward(), example, (part, row) -> nets(part, index, row));
+  }
+
+  /** Emits a step and then a layer's stages, each as a part, or all as one if they are small. */
+  private void withStages(Code code, int index, List<Stage> stages, Index example, BiConsumer<Code, Index> step) {
+    List<BiConsumer<Code, Index>> steps = new ArrayList<>(List.of(step));
+    stages.forEach(stage -> steps.add((part, row) -> stage(part, index, stage, row)));
+    if (layers.get(index).units() <= code.lanes() && stages.size() == 1 && stages.get(0).cost() <= SMALL_STAGE) {
+      code.part(example, (part, row) -> steps.forEach(each -> each.accept(part, row)));
+    } else {
+      steps.forEach(each -> code.part(example, each));
     }
+  }
+
+  private void stage(Code code, int index, Stage stage, Index row) {
+    Shape layer = layers.get(index);
+    Buffer work = code.buffer(WORK);
+    Buffer targets = code.buffer(EXAMPLES).at(row.plus(1 + layers.get(0).inputs()));
+    IntFunction<Buffer> buffers = buffer -> buffer == Signal.TARGET.buffer() ? targets : work.at(layer.buffersAt() + buffer * layer.bufferSize());
+    stage.emit(code, new Stage.Site(buffers, Index.of(layer.units()), 1, code.buffer(WEIGHTS).at(layer.learntAt()), FUNCTIONS + index, LOSS, SCRATCH));
   }
 
   /** Step c: net = Σ W·X − K. */
@@ -190,19 +184,28 @@ final class ExampleCode {
         code,
         layer.units(),
         columns -> {
-          List<Code.Variable> sums = zeros(code, columns.size());
-          sweep(
-              code,
-              layer.inputs() + 1,
-              columns.size(),
-              from -> {
-                Real input = code.let(feed.at(from).broadcast(code));
-                for (int v = 0; v < columns.size(); v++) {
-                  Real weight = weights.at(from.times(layer.pitch())).at(columns.get(v)).load(code);
-                  sums.get(v).set(input.timesPlus(weight, sums.get(v).get()));
-                }
-              });
-          store(nets, columns, sums);
+          BiFunction<Index, Integer, List<Code.Variable>> sum = (first, terms) -> {
+        List<Code.Variable> sums = zeros(code, columns.size());
+        sweep(code, terms, columns.size(), term -> {
+          Index from = first.plus(term);
+          Real input = code.let(feed.at(from).broadcast(code));
+          for (int v = 0; v < columns.size(); v++) {
+            Real weight = weights.at(from.times(layer.pitch())).at(columns.get(v)).load(code);
+            sums.get(v).set(input.timesPlus(weight, sums.get(v).get()));
+          }
+        });
+        return sums;
+      };
+      int depth = layer.inputs() + 1;
+      int piece = Product.piece(depth, layer.units(), true);
+      int last = (depth - 1) / piece * piece;
+      List<Code.Variable> totals = last == 0 ? sum.apply(Index.of(0), depth) : zeros(code, columns.size());
+      if (last > 0) {
+        Consumer<List<Code.Variable>> add = sums -> IntStream.range(0, sums.size()).forEach(v -> totals.get(v).set(totals.get(v).get().plus(sums.get(v).get())));
+        sweep(code, last / piece, piece * columns.size() / 2, number -> add.accept(sum.apply(number.times(piece), piece)));
+        add.accept(sum.apply(Index.of(last), depth - last));
+      }
+      store(nets, columns, totals);
         });
   }
 

@@ -33,7 +33,7 @@ final class ExamplePass {
     this.layout = layout;
     this.weights = weights;
     this.velocity = velocity;
-    space = new Workspace(processor, layout, 1, true);
+    space = new Workspace(processor, layout, 1, loss);
     transposed = processor.store(ExampleCode.transposedAt(layout, layout.layers().size()));
     transposedVelocity = processor.store(velocity == null ? 0 : transposed.length());
     losses = processor.store(Processor.padded(layout.outputs()));
@@ -44,7 +44,7 @@ final class ExamplePass {
     objects[ExampleCode.TRANSPOSED_VELOCITY] = transposedVelocity.array();
     objects[ExampleCode.LOSSES] = losses.array();
     objects[ExampleCode.LOSS] = loss;
-    ExampleCode code = new ExampleCode(layout, space, loss, velocity != null);
+    ExampleCode code = new ExampleCode(layout, space, velocity != null);
     call = processor.call("descend " + code.key(), code::emitTraining, 2, 2, objects);
   }
 
@@ -90,7 +90,7 @@ final class ExamplePass {
     for (int index = 1; index < layout.layers().size(); index++) {
       Layout.Layer layer = layout.layers().get(index);
       int at = ExampleCode.transposedAt(layout, index);
-      int pitch = Processor.padded(layer.inputs());
+      int pitch = layout.layers().get(index - 1).pitch();
       for (int from = 0; from < layer.inputs(); from++) {
         int row = layer.weightsAt() + from * layer.pitch();
         for (int to = 0; to < layer.units(); to++) {

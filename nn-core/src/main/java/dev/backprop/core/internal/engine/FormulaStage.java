@@ -1,5 +1,9 @@
 package dev.backprop.core.internal.engine;
 
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import dev.backprop.api.Operator;
+import java.util.Set;
 import dev.backprop.api.Formula;
 import dev.backprop.core.internal.codegen.Buffer;
 import dev.backprop.core.internal.codegen.Code;
@@ -25,21 +29,30 @@ record FormulaStage(List<Assignment> assignments, List<String> learnt) implement
       return variable + " = " + formula;
     }
 
-    /** Roughly how many operations it takes. */
-    int cost() {
-      return 2 + cost(formula);
     }
 
-    private static int cost(Formula formula) {
-      if (!(formula instanceof Formula.Operation operation)) {
-        return 0;
-      }
-      int cost = operation.operator().arity() == 1 ? 12 : 2;
-      for (Formula operand : operation.operands()) {
-        cost += cost(operand);
-      }
-      return cost;
+  /** The distinct operations in some formulas, each after its operands. */
+  static Set<Formula.Operation> operations(Collection<Formula> formulas) {
+    Set<Formula.Operation> found = new LinkedHashSet<>();
+    formulas.forEach(formula -> collect(formula, found));
+    return found;
+  }
+
+  private static void collect(Formula formula, Set<Formula.Operation> found) {
+    if (formula instanceof Formula.Operation operation && !found.contains(operation)) {
+      operation.operands().forEach(operand -> collect(operand, found));
+      found.add(operation);
     }
+  }
+
+  /** Roughly how many instructions an operator takes, in pairs. */
+  static int cost(Operator operator) {
+    return switch (operator) {
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, NEGATE, ABS, SQRT, MIN, MAX -> 1;
+      case IF_LESS, IF_AT_MOST -> 2;
+      case EXP, EXPM1, SIN, COS, TANH, SIGMOID, ERF -> 14;
+      case LOG, LOG1P, SOFTPLUS -> 24;
+    };
   }
 
   /** This stage and the next as one pass. */
@@ -56,11 +69,12 @@ record FormulaStage(List<Assignment> assignments, List<String> learnt) implement
 
   @Override
   public int cost() {
-    int cost = 0;
-    for (Assignment assignment : assignments) {
-      cost += assignment.cost();
-    }
-    return cost;
+    return assignments.size() + operations(assignments.stream().map(Assignment::formula).toList()).stream().mapToInt(operation -> cost(operation.operator())).sum();
+  }
+
+  @Override
+  public int lastBuffer() {
+    return assignments.stream().mapToInt(assignment -> Signal.buffer(assignment.variable())).max().orElse(0);
   }
 
   @Override

@@ -1,11 +1,10 @@
 package dev.backprop.core.internal.engine;
 
-import dev.backprop.core.Precision;
 import dev.backprop.core.internal.kernel.Call;
+import org.jspecify.annotations.Nullable;
+import dev.backprop.core.Precision;
 import dev.backprop.core.internal.kernel.Processor;
 import dev.backprop.core.internal.kernel.Store;
-import org.jspecify.annotations.Nullable;
-
 /**
  * Runs rows of float64 values through a trained network. A row gives the same bits alone as in a
  * block. Used by one thread at a time; the weights may be shared.
@@ -18,6 +17,8 @@ public final class Inference {
   private final Layout layout;
   private final Store weights;
   private final int top;
+  private final int inputCount;
+  private final int outputCount;
   private @Nullable Single single;
   private @Nullable Block block;
 
@@ -26,80 +27,103 @@ public final class Inference {
     this.layout = layout;
     this.weights = weights;
     top = layout.layers().size() - 1;
+    inputCount = layout.inputs();
+    outputCount = layout.outputs();
   }
 
-  /** Both arrays are [row][unit], with no gaps. */
+  /** Runs up to a block of rows. Both arrays are [row][unit], with no gaps. */
   public void run(double[] inputs, double[] outputs, int rows) {
-    int row = 0;
-    // Once the block kernels are in use they take stragglers too, which spares a compilation.
-    while (rows - row >= LEAST_BLOCK
-        || (row < rows && block != null && single == null && rows > 1)) {
-      if (block == null) {
-        block = new Block();
-      }
-      int count = Math.min(BlockForward.MAX_ROWS, rows - row);
-      block.run(inputs, outputs, row, count);
-      row += count;
+    if (rows >= LEAST_BLOCK) {
+      Block many = block();
+      many.in.run(inputs, 0, inputCount, rows);
+      many.run(outputs, rows);
+      return;
     }
-    for (; row < rows; row++) {
-      if (single == null) {
-        single = new Single();
-      }
-      single.run(inputs, outputs, row);
+    Single one = single();
+    for (int row = 0; row < rows; row++) {
+      one.space.store.write(inputs, row * inputCount, one.inputsAt, inputCount);
+      one.run(outputs, row);
     }
+  }
+
+  /**
+   * As {@link #run}, straight from the caller's rows.
+   *
+   * @return false if an input was not finite, and the outputs are then meaningless. Such an input
+   *     spoils every net of the first layer, so one net tells, at no cost for each input.
+   */
+  public boolean run(Feed feed, double[][] rows, int first, int count, double[] outputs) {
+    boolean finite = true;
+    if (count < LEAST_BLOCK) {
+      for (int row = 0; row < count; row++) {
+        finite &= run(feed, rows[first + row], outputs, row);
+      }
+      return finite;
+    }
+    Block many = block();
+    many.fed.feed(feed, rows, first, count);
+    many.run(outputs, count);
+    return Double.isFinite(many.panels.store.sum(many.panels.at(0, Signal.NET), count));
+  }
+
+  /** As {@link #run(Feed, double[][], int, int, double[])}, for the one row at a position. */
+  public boolean run(Feed feed, double[] row, double[] outputs, int position) {
+    Single one = single();
+    Store work = one.space.store;
+    for (int input = 0; input < inputCount; input++) {
+      work.set(one.inputsAt + input, row[feed.columns[input]] * feed.factors[input] + feed.offsets[input]);
+    }
+    one.run(outputs, position);
+    return Double.isFinite(work.get(one.firstNetAt));
+  }
+
+  private Single single() {
+    if (single == null) {
+      single = new Single();
+    }
+    return single;
+  }
+
+  private Block block() {
+    if (block == null) {
+      block = new Block();
+    }
+    return block;
   }
 
   private final class Single {
-    private final Workspace space = new Workspace(processor, layout, 1, false);
-    private final int inputCount = layout.inputs();
-    private final int outputCount = layout.outputs();
+    final Workspace space = new Workspace(processor, layout, 1, null);
+    final int inputsAt = space.inputsAt + 1;
+    final int firstNetAt = space.at(0, Signal.NET);
     private final int outputsAt = space.at(top, Signal.OUTPUT);
     private final long work = layout.parameters() + 100L;
     private final Call call;
 
     Single() {
-      ExampleCode code = new ExampleCode(layout, space, null, false);
-      call =
-          processor.call(
-              "predict " + code.key(),
-              code::emitForward,
-              0,
-              0,
-              ExampleCode.arguments(layout, space, weights));
+      ExampleCode code = new ExampleCode(layout, space, false);
+      call = processor.call("predict " + code.key(), code::emitForward, 0, 0, ExampleCode.arguments(layout, space, weights));
     }
 
-    void run(double[] inputs, double[] outputs, int row) {
-      space.store.write(inputs, row * inputCount, space.inputsAt + 1, inputCount);
+    void run(double[] outputs, int row) {
       call.run(work);
       space.store.read(outputsAt, outputs, row * outputCount, outputCount);
     }
   }
 
   private final class Block {
-    private final BlockForward forward =
-        new BlockForward(processor, layout, weights, BlockForward.MAX_ROWS, null);
-    private final Workspace panels = forward.panels;
-    private final Transposer in =
-        new Transposer(
-            processor,
-            Transposer.Way.TO_PANEL,
-            Precision.FLOAT64,
-            panels,
-            panels.inputsAt + panels.stride,
-            layout.inputs());
-    private final Transposer out =
-        new Transposer(
-            processor,
-            Transposer.Way.FROM_PANEL,
-            Precision.FLOAT64,
-            panels,
-            panels.at(top, Signal.OUTPUT),
-            layout.outputs());
+    private final BlockForward forward = new BlockForward(processor, layout, weights, BlockForward.MAX_ROWS, null);
+    final Workspace panels = forward.panels;
+    final Transposer in = inputs(Transposer.Way.TO_PANEL);
+    final Transposer fed = inputs(Transposer.Way.FED_TO_PANEL);
+    private final Transposer out = new Transposer(processor, Transposer.Way.FROM_PANEL, Precision.FLOAT64, panels, panels.at(top, Signal.OUTPUT), outputCount);
 
-    void run(double[] inputs, double[] outputs, int first, int rows) {
-      in.run(inputs, first * layout.inputs(), layout.inputs(), rows);
+    private Transposer inputs(Transposer.Way way) {
+      return new Transposer(processor, way, Precision.FLOAT64, panels, panels.inputsAt + panels.stride, inputCount);
+    }
+
+    void run(double[] outputs, int rows) {
       forward.run(rows);
-      out.run(outputs, first * layout.outputs(), layout.outputs(), rows);
+      out.run(outputs, 0, outputCount, rows);
     }
   }
 }

@@ -181,10 +181,7 @@ public final class NetworkObjective implements Objective {
 
   @Override
   public Update compile(String rule) {
-    return new Rule(
-        processor,
-        layout,
-        rule,
+    return shards.rule(rule,
         Set.of(PARAMETERS, GRADIENT),
         this::store,
         () -> examplePassIsStale = true);

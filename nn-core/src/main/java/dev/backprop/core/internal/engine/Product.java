@@ -40,6 +40,14 @@ final class Product {
   private static final int END_COLUMN = 12;
   private static final int INTEGERS = 13;
 
+  /** The rows of B in one sweep, which then stay in the first-level cache for every tile. */
+  private static final int MAX_DEPTH = 132;
+
+  /** With fewer rows than this, the last of the taller tiles would waste more than they gain. */
+  private static final int TALL = 40;
+
+  private final Matrix a;
+  private final Matrix b;
   private final Call wide;
   private final Call narrow;
   private final int wideColumns;
@@ -53,14 +61,15 @@ final class Product {
 
   /** The columns of {@code b} and {@code c} must be adjacent. */
   Product(Processor processor, Matrix a, Matrix b, Matrix c, int rows, int maxColumns) {
+    this.a = a;
+    this.b = b;
     this.rows = rows;
     outputAt = c.at();
     outputRow = c.row();
     zeros = processor.store(Processor.padded(maxColumns)).array();
     wideColumns = processor.precision() == Precision.FLOAT64 ? 32 : 64;
-    wide =
-        processor.call(
-            "wide product", Product::emitWide, INTEGERS, 0, a.array(), b.array(), c.array(), zeros);
+    boolean tall = rows >= TALL;
+    wide = processor.call("wide product " + tall, code -> emitWide(code, tall), INTEGERS, 0, a.array(), b.array(), c.array(), zeros);
     narrow =
         processor.call(
             "narrow product",
@@ -73,10 +82,10 @@ final class Product {
             zeros);
     for (Call call : List.of(wide, narrow)) {
       int[] arguments = call.integers;
-      arguments[A_AT] = a.at();
+      
       arguments[A_ROW] = a.row();
       arguments[A_STEP] = a.column();
-      arguments[B_AT] = b.at();
+      
       arguments[B_STEP] = b.row();
       arguments[C_AT] = c.at();
       arguments[C_ROW] = c.row();
@@ -90,33 +99,54 @@ final class Product {
     narrow.objects[C] = array;
   }
 
-  void run(int columns, int depth, boolean accumulate) {
-    int split = Processor.padded(columns) / wideColumns * wideColumns;
-    run(wide, 0, Math.min(split, columns), depth, accumulate);
-    run(narrow, split, columns, depth, accumulate);
+  /**
+   * How many terms of a sum are added up before they join its total. This decides the rounding, so
+   * it depends on the sizes alone, and the code for single examples follows it too.
+   *
+   * @param hurried whether a single row must be quick too. It waits on each term in turn, so the
+   *     sums of a narrow layer are cut short, for the processor to work on them side by side.
+   */
+  static int piece(int depth, int rows, boolean hurried) {
+    int pieces = Math.max((depth + MAX_DEPTH - 1) / MAX_DEPTH, hurried && rows <= 32 ? Math.min(4, depth / 8) : 1);
+    return (depth + pieces - 1) / pieces;
   }
 
-  private void run(Call call, int first, int end, int depth, boolean accumulate) {
+  void run(int columns, int depth, boolean accumulate) {
+    run(columns, depth, piece(depth, rows, false), accumulate);
+  }
+
+  void run(int columns, int depth, int piece, boolean accumulate) {
+    int split = Processor.padded(columns) / wideColumns * wideColumns;
+    for (int done = 0; done < depth; done += piece) {
+      run(wide, 0, Math.min(split, columns), done, Math.min(piece, depth - done), accumulate || done > 0);
+      run(narrow, split, columns, done, Math.min(piece, depth - done), accumulate || done > 0);
+    }
+  }
+
+  private void run(Call call, int first, int end, int done, int depth, boolean accumulate) {
     if (first >= end) {
       return;
     }
     int[] arguments = call.integers;
-    // Starting from an array either way keeps a branch, and so a recompilation, out of the kernel.
+    // Adding to an array either way keeps a branch, and so a recompilation, out of the kernel.
     call.objects[START] = accumulate ? call.objects[C] : zeros;
     arguments[START_AT] = accumulate ? outputAt : 0;
     arguments[START_ROW] = accumulate ? outputRow : 0;
+    arguments[A_AT] = a.at() + done * a.column();
+    arguments[B_AT] = b.at() + done * b.row();
     arguments[DEPTH] = depth;
     arguments[FIRST_COLUMN] = first;
     arguments[END_COLUMN] = end;
     call.run((long) rows * depth * (end - first));
   }
 
-  private static void emitWide(Code code) {
-    if (code.target().vectorBits() == 512) {
-      emit(code, 4, 4);
-    } else {
-      emit(code, 4, 2);
-    }
+  /**
+   * Measured on Zen 5. With 32 registers, 6 × 4 vectors beat 4 × 4 by a tenth on 784-256-10. With
+   * 16, 5 × 2 beat 4 × 2 and 6 × 2 by a few per cent on JDK 17 and 25 alike.
+   */
+  private static void emitWide(Code code, boolean tall) {
+    boolean manyRegisters = code.target().vectorBits() == 512;
+    emit(code, !tall ? 4 : manyRegisters ? 6 : 5, manyRegisters ? 4 : 2);
   }
 
   private static void emit(Code code, int tileRows, int tileVectors) {
@@ -143,15 +173,10 @@ final class Product {
         tileRows,
         row -> {
           Code.Variable[][] sums = new Code.Variable[tileRows][tileVectors];
-          Buffer start = code.buffer(START).at(code.integer(START_AT).plus(column));
-          Index startRow = code.integer(START_ROW);
-          for (int r = 0; r < tileRows; r++) {
-            Buffer from = start.at(row.plus(r).times(startRow)).fixed(code);
-            for (int v = 0; v < tileVectors; v++) {
-              sums[r][v] = code.variable(from.at(v * lanes).load(code));
-            }
-          }
-          Buffer tile = a.at(row.times(aRow)).fixed(code);
+          for (Code.Variable[] line : sums) {
+        Arrays.setAll(line, v -> code.variable(code.constant(0)));
+      }
+      Buffer tile = a.at(row.times(aRow)).fixed(code);
           code.loop(
               Index.of(0),
               code.integer(DEPTH),
@@ -170,11 +195,14 @@ final class Product {
               });
           Buffer c = code.buffer(C).at(code.integer(C_AT).plus(column));
           Index cRow = code.integer(C_ROW);
-          for (int r = 0; r < tileRows; r++) {
-            Buffer to = c.at(row.plus(r).times(cRow)).fixed(code);
-            for (int v = 0; v < tileVectors; v++) {
-              to.at(v * lanes).store(sums[r][v].get());
-            }
+      Buffer start = code.buffer(START).at(code.integer(START_AT).plus(column));
+      Index startRow = code.integer(START_ROW);
+      for (int r = 0; r < tileRows; r++) {
+        Buffer from = start.at(row.plus(r).times(startRow)).fixed(code);
+        Buffer to = c.at(row.plus(r).times(cRow)).fixed(code);
+        for (int v = 0; v < tileVectors; v++) {
+          to.at(v * lanes).store(from.at(v * lanes).load(code).plus(sums[r][v].get()));
+        }
           }
         });
   }

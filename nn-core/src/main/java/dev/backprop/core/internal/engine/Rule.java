@@ -1,5 +1,6 @@
 package dev.backprop.core.internal.engine;
 
+import java.util.stream.Stream;
 import dev.backprop.api.Cells;
 import dev.backprop.api.Formula;
 import dev.backprop.api.Objective;
@@ -28,14 +29,24 @@ final class Rule implements Objective.Update {
   private static final int AT = 0;
   private static final int COUNT = 1;
 
+  /** The parameters for which a thread's share of a pass takes some microseconds. */
+  private static final int LEAST_PIECE = 16_384;
+
   private static final Pattern LINE = Pattern.compile("\\s*([\\p{L}_][\\p{L}\\d_]*)\\s*=(.*)");
 
   private final Layout layout;
   private final List<String> numbers;
   private final BitSet unset = new BitSet();
-  private final Call call;
+  private final Call[] calls;
+  private final Workers workers;
+  private final Workers.Job job = this::runPiece;
   private final Runnable beforeChange;
   private final int cost;
+
+  // The current pass, in fields so that a step allocates nothing.
+  private int at;
+  private int count;
+  private int pieces;
 
   /**
    * Compiles a rule.
@@ -44,12 +55,12 @@ final class Rule implements Objective.Update {
    * @param beforeChange runs before each pass
    */
   Rule(
-      Processor processor,
-      Layout layout,
+      Processor[] processors, Workers workers, Layout layout,
       String text,
       Set<String> given,
       Function<String, Store> stores,
       Runnable beforeChange) {
+    this.workers = workers;
     this.layout = layout;
     this.beforeChange = beforeChange;
     List<Assignment> assignments =
@@ -67,15 +78,9 @@ final class Rule implements Objective.Update {
     List<String> scalars = read.stream().filter(name -> !vectors.contains(name)).toList();
     numbers = scalars;
     unset.set(0, scalars.size());
-    cost = assignments.stream().mapToInt(Assignment::cost).sum();
+    cost = new FormulaStage(assignments, List.of()).cost();
     Object[] arrays = vectors.stream().map(name -> stores.apply(name).array()).toArray();
-    call =
-        processor.call(
-            "rule " + assignments + vectors,
-            code -> emit(code, assignments, vectors, scalars),
-            2,
-            scalars.size(),
-            arrays);
+    calls = Stream.of(processors).map(processor -> processor.call("rule " + assignments + vectors, code -> emit(code, assignments, vectors, scalars), 2, scalars.size(), arrays.clone())).toArray(Call[]::new);
   }
 
   private static Assignment parse(String line) {
@@ -89,7 +94,9 @@ final class Rule implements Objective.Update {
 
   /** Points one of the rule's vectors, by its place among them, at another store. */
   void redirect(int vector, Store store) {
-    call.objects[vector] = store.array();
+    for (Call call : calls) {
+      call.objects[vector] = store.array();
+    }
   }
 
   @Override
@@ -98,7 +105,9 @@ final class Rule implements Objective.Update {
     if (slot < 0) {
       throw new IllegalArgumentException("the rule has no number " + name + "; it has " + numbers);
     }
-    call.numbers[slot] = value;
+    for (Call call : calls) {
+      call.numbers[slot] = value;
+    }
     unset.clear(slot);
   }
 
@@ -122,12 +131,21 @@ final class Rule implements Objective.Update {
     for (int index = 0; index < spans.size(); index++) {
       Layout.Span span = spans.get(index);
       if (only == null || span.role() == only) {
-        int count = (span.rows() - 1) * span.pitch() + span.width();
-        call.integers[AT] = span.at();
-        call.integers[COUNT] = count;
-        call.run((long) cost * count);
+        at = span.at();
+        count = (span.rows() - 1) * span.pitch() + span.width();
+        pieces = Math.max(1, Math.min(calls.length, count / LEAST_PIECE));
+        workers.run(pieces, job);
       }
     }
+  }
+
+  private void runPiece(int piece, int worker) {
+    int size = Processor.padded((count + pieces - 1) / pieces);
+    int length = Math.min(size, count - piece * size);
+    Call call = calls[worker];
+    call.integers[AT] = at + piece * size;
+    call.integers[COUNT] = length;
+    call.run((long) cost * length);
   }
 
   private static void emit(

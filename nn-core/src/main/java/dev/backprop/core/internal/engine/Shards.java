@@ -1,5 +1,6 @@
 package dev.backprop.core.internal.engine;
 
+import java.util.function.Function;
 import dev.backprop.api.Loss;
 import dev.backprop.core.internal.kernel.Processor;
 import dev.backprop.core.internal.kernel.Store;
@@ -19,6 +20,9 @@ final class Shards {
   /** Adding a shard's gradient costs about as much as a few rows, so each shard gets many. */
   private static final int LEAST_ROWS = 256;
 
+  /** The work for which even two single blocks are worth a thread each. */
+  private static final long WORK_FOR_TWO = 2_000_000;
+
   /** Multiply-adds in a forward pass, below which a hand-over to another thread does not pay. */
   private static final long LEAST_WORK = 200_000;
 
@@ -35,7 +39,7 @@ final class Shards {
   private final double[] losses = new double[MAX_SHARDS];
   private final double[][] squares;
   private final Rule add;
-  private final Rule scale;
+  
   private final Workers.Job gradientJob = (shard, worker) -> run(shard, worker, true);
   private final Workers.Job lossJob = (shard, worker) -> run(shard, worker, false);
 
@@ -68,14 +72,16 @@ final class Shards {
     passes = new BlockPass[workers.threads()][BlockForward.MAX_ROWS / Processor.PADDING];
     squares = new double[MAX_SHARDS][layout.outputs()];
     gradients.add(gradient);
-    add =
-        new Rule(
-            processor, layout, "sum = sum + shard", Set.of("shard"), name -> gradient, () -> {});
-    scale = new Rule(processor, layout, "sum = sum * share", Set.of(), name -> gradient, () -> {});
+    add = new Rule(processors, workers, layout, "sum = sum + shard", Set.of("shard"), name -> gradient, () -> {});
   }
 
   List<Processor> processors() {
     return List.of(processors);
+  }
+
+  /** Compiles a rule whose passes are shared among the same threads. */
+  Rule rule(String text, Set<String> given, Function<String, Store> stores, Runnable beforeChange) {
+    return new Rule(processors, workers, layout, text, given, stores, beforeChange);
   }
 
   /** Returns the mean loss, and leaves its gradient in the gradient store. */
@@ -89,8 +95,7 @@ final class Shards {
       add.redirect(1, gradients.get(shard));
       add.apply();
     }
-    scale.set("share", 1.0 / rows);
-    scale.apply();
+    
     return meanLoss();
   }
 
@@ -118,6 +123,9 @@ final class Shards {
     count =
         Integer.highestOneBit(
             (int) Math.max(1, Math.min(byWork, Math.min(MAX_SHARDS, rows / LEAST_ROWS))));
+    if (count == 1 && rows > BlockForward.MAX_ROWS && (long) rows * layout.parameters() >= WORK_FOR_TWO) {
+      count = 2;
+    }
   }
 
   private void run(int shard, int worker, boolean withGradient) {
@@ -131,7 +139,7 @@ final class Shards {
     }
     if (withGradient) {
       losses[shard] =
-          pass.gradient(examples, order, start(shard), start(shard + 1), gradients.get(shard));
+          pass.gradient(examples, order, start(shard), start(shard + 1), gradients.get(shard), 1.0 / rows);
     } else {
       Arrays.fill(squares[shard], 0);
       losses[shard] =

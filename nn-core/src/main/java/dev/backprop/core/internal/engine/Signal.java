@@ -23,7 +23,12 @@ enum Signal {
 
   /** The name of this signal in a stage's formulas. It cannot be spelt in a user's formula. */
   String variable() {
-    return "#" + buffer();
+    return variable(buffer());
+  }
+
+  /** The name of any buffer, by its position. */
+  static String variable(int buffer) {
+    return "#" + buffer;
   }
 
   Formula formula() {
@@ -32,7 +37,7 @@ enum Signal {
 
   /** The name of the signal for a learnt constant. */
   static String learnt(int index) {
-    return "#" + (LEARNT.buffer() + index);
+    return variable(LEARNT.buffer() + index);
   }
 
   /** The buffer that a variable names, or −1 if it is not a signal. */

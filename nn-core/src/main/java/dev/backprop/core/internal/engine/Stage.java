@@ -13,6 +13,11 @@ interface Stage {
   /** Roughly how many operations it spends on each unit of each row. */
   int cost();
 
+  /** The last of the layer's buffers that it writes, if that can lie beyond the signals. */
+  default int lastBuffer() {
+    return 0;
+  }
+
   void emit(Code code, Site site);
 
   /**

@@ -1,5 +1,7 @@
 package dev.backprop.core.internal.engine;
 
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import dev.backprop.api.Formula;
 import dev.backprop.api.Loss;
 import dev.backprop.api.Operator;
@@ -9,8 +11,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Chooses the stages that a layer goes through. */
-final class Stages {
+/**
+ * The stages that one layer goes through.
+ *
+ * @param forward from its nets on; in training, the output layer's end in its losses and deltas
+ * @param backward for a hidden layer in training, from the slopes at its outputs to its deltas
+ * @param buffers how many buffers they use
+ */
+record Stages(List<Stage> forward, List<Stage> backward, int buffers) {
   private static final Map<String, Formula> SIGNALS =
       Map.of(
           "x",
@@ -24,10 +32,26 @@ final class Stages {
           "delta",
           Signal.DELTA.formula());
 
-  private Stages() {}
+  /** The stages of each layer: for training if there is a loss, and otherwise for prediction. */
+  static List<Stages> of(Layout layout, @Nullable Loss loss) {
+    List<Stages> all = new ArrayList<>();
+    for (Layout.Layer layer : layout.layers()) {
+      Activation activation = layer.activation();
+      boolean top = all.size() == layout.layers().size() - 1;
+      int signals = loss == null ? Signal.SLOPE.buffer() : Signal.LEARNT.buffer() + activation.learnt().size();
+      List<Stage> forward = sized(loss != null && top ? output(activation, loss) : forward(activation, loss != null), signals);
+      List<Stage> backward = loss == null || top ? List.of() : sized(backward(activation), signals);
+      all.add(new Stages(forward, backward, Stream.concat(forward.stream(), backward.stream()).mapToInt(stage -> stage.lastBuffer() + 1).reduce(signals, Math::max)));
+    }
+    return all;
+  }
+
+  private static List<Stage> sized(List<Stage> stages, int firstSpare) {
+    return stages.stream().flatMap(stage -> stage instanceof FormulaStage formulas ? LargeFormulas.split(formulas, firstSpare).stream() : Stream.of(stage)).toList();
+  }
 
   /** From nets to outputs and, in training, to what the way back will need. */
-  static List<Stage> forward(Activation activation, boolean training) {
+  private static List<Stage> forward(Activation activation, boolean training) {
     if (activation instanceof Activation.Opaque opaque) {
       return List.of(PluginStage.activation(opaque.function(), training));
     }
@@ -47,7 +71,7 @@ final class Stages {
   }
 
   /** From the slopes of the loss with respect to a layer's outputs, to its deltas. */
-  static List<Stage> backward(Activation activation) {
+  private static List<Stage> backward(Activation activation) {
     if (activation instanceof Activation.Softmax softmax) {
       return SoftmaxStage.over(softmax.groups(), SoftmaxStage.Mode.BACKWARD);
     }
@@ -66,7 +90,7 @@ final class Stages {
   }
 
   /** From the output layer's nets to its outputs, losses and deltas. */
-  static List<Stage> output(Activation activation, Loss loss) {
+  private static List<Stage> output(Activation activation, Loss loss) {
     List<Stage> stages = new ArrayList<>(forward(activation, true));
     Optional<String> fromNets = loss.isLogLikelihood() ? logLoss(activation) : Optional.empty();
     if (fromNets.isPresent()) {

@@ -1,5 +1,7 @@
 package dev.backprop.core.internal.engine;
 
+import dev.backprop.api.Loss;
+import org.jspecify.annotations.Nullable;
 import dev.backprop.core.internal.kernel.Processor;
 import dev.backprop.core.internal.kernel.Store;
 import java.util.List;
@@ -7,6 +9,9 @@ import java.util.List;
 /** The scratch memory of one pass: for each layer, a buffer for each of its signals. */
 final class Workspace {
   final Store store;
+
+  /** What each layer does with its buffers. */
+  final List<Stages> stages;
 
   /** The distance from one unit's values to the next unit's: the rows of a block, or 1. */
   final int stride;
@@ -17,7 +22,8 @@ final class Workspace {
   /** Where the inputs' row of −1 lies; the inputs follow it. */
   final int inputsAt;
 
-  Workspace(Processor processor, Layout layout, int stride, boolean training) {
+  Workspace(Processor processor, Layout layout, int stride, @Nullable Loss loss) {
+    stages = Stages.of(layout, loss);
     this.stride = stride;
     List<Layout.Layer> layers = layout.layers();
     starts = new int[layers.size()];
@@ -29,11 +35,7 @@ final class Workspace {
       Layout.Layer layer = layers.get(index);
       starts[index] = at + lead;
       sizes[index] = size(layer.units());
-      int buffers =
-          training
-              ? Signal.LEARNT.buffer() + layer.activation().learnt().size()
-              : Signal.SLOPE.buffer();
-      at = Math.addExact(starts[index], Math.multiplyExact(buffers, sizes[index]));
+      at = Math.addExact(starts[index], Math.multiplyExact(stages.get(index).buffers(), sizes[index]));
     }
     store = processor.store(at);
     for (int index = 0; index <= layers.size(); index++) {

@@ -1,9 +1,14 @@
 package dev.backprop.core.internal.graph;
 
-import dev.backprop.core.Kernels;
 import java.util.Arrays;
+import java.util.Collections;
+import dev.backprop.core.internal.engine.Feed;
+import dev.backprop.core.internal.engine.Inference;
 import java.util.stream.IntStream;
-
+import dev.backprop.core.Kernels;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.backprop.core.internal.kernel.Processor;
 /** Runs a graph on a block of rows at a time. Used by one thread at a time. */
 public final class Runner {
   /** The most rows in a block. */
@@ -12,15 +17,45 @@ public final class Runner {
   private final Graph graph;
   private final Steps.Step[] steps;
   private final double[][] values;
+  private final @Nullable Shortcut shortcut;
   private int capacity;
+
+  /** A network, at a position of the graph, that can read the caller's rows for itself. */
+  private record Shortcut(Feed feed, Inference network, int position) {}
 
   public Runner(Graph graph, Kernels kernels) {
     this.graph = graph;
-    steps =
-        IntStream.rangeClosed(1, graph.last())
-            .mapToObj(op -> Steps.of(graph, op, kernels))
-            .toArray(Steps.Step[]::new);
+    steps = new Steps.Step[graph.last()];
     values = new double[graph.last() + 1][];
+    Shortcut found = null;
+    for (int position = 1; position <= graph.last(); position++) {
+      if (graph.ops().get(position) instanceof Op.Network network) {
+        Inference inference = new Inference(new Processor(network.precision(), kernels), network.layout(), network.weights());
+        steps[position - 1] = (all, out, rows) -> inference.run(all[network.source()], out, rows);
+        Feed feed = feedOf(graph, position);
+        found = feed == null ? found : new Shortcut(feed, inference, position);
+      } else {
+        steps[position - 1] = Steps.of(graph, position);
+      }
+    }
+    shortcut = found;
+  }
+
+  /** The graph's start as a feed, if it is a selection and perhaps a scaling for this network alone. */
+  private static @Nullable Feed feedOf(Graph graph, int network) {
+    List<Op> ops = graph.ops();
+    boolean chain = IntStream.rangeClosed(1, graph.last()).allMatch(position -> position <= network
+        ? ops.get(position).sources().equals(List.of(position - 1))
+        : ops.get(position).sources().stream().allMatch(source -> source >= network));
+    if (!chain || !(ops.get(1) instanceof Op.Select select)) {
+      return null;
+    }
+    int width = select.columns().size();
+    if (network == 2) {
+      // Adding −0 changes no number, not even a zero's sign.
+      return new Feed(select.columns(), Collections.nCopies(width, 1.0), Collections.nCopies(width, -0.0));
+    }
+    return network == 3 && ops.get(2) instanceof Op.Scale scale ? new Feed(select.columns(), scale.factors(), scale.offsets()) : null;
   }
 
   /** The array to fill with the inputs of this many rows, as [row][input]. */
@@ -33,9 +68,29 @@ public final class Runner {
   }
 
   public void run(int rows) {
-    for (int step = 0; step < steps.length; step++) {
+    runAfter(0, rows);
+  }
+
+  /**
+   * Runs rows without their being copied to {@link #input}, if the graph allows it and none of the
+   * values that it uses is missing or infinite. Returns whether it did.
+   */
+  public boolean tryDirectly(double[][] rows, int first, int count) {
+    input(count);
+    return shortcut != null && shortcut.network().run(shortcut.feed(), rows, first, count, values[shortcut.position()]) && runAfter(shortcut.position(), count);
+  }
+
+  /** As {@link #tryDirectly(double[][], int, int)}, for one row. */
+  public boolean tryDirectly(double[] row) {
+    input(1);
+    return shortcut != null && shortcut.network().run(shortcut.feed(), row, values[shortcut.position()], 0) && runAfter(shortcut.position(), 1);
+  }
+
+  private boolean runAfter(int position, int rows) {
+    for (int step = position; step < steps.length; step++) {
       steps[step].run(values, values[step + 1], rows);
     }
+    return true;
   }
 
   /** An operation's results from the last run, as [row][value]. */

@@ -15,7 +15,8 @@ final class Steps {
 
   private Steps() {}
 
-  static Step of(Graph graph, int position, Kernels kernels) {
+  /** For any operation but a network. */
+  static Step of(Graph graph, int position) {
     Op op = graph.ops().get(position);
     int width = graph.width(position);
     if (op instanceof Op.Concatenate concatenate) {
@@ -34,14 +35,8 @@ final class Steps {
       return oneHot(source, given, oneHot.column(), doubles(oneHot.neutral()));
     } else if (op instanceof Op.Scale scale) {
       return scale(source, doubles(scale.factors()), doubles(scale.offsets()));
-    } else if (op instanceof Op.Normalise normalise) {
-      return normalise(source, ints(normalise.groups()));
     }
-    Op.Network network = (Op.Network) op;
-    Inference inference =
-        new Inference(
-            new Processor(network.precision(), kernels), network.layout(), network.weights());
-    return (values, out, rows) -> inference.run(values[source], out, rows);
+    return normalise(source, ints(((Op.Normalise) op).groups()));
   }
 
   private static Step select(int source, int given, int[] columns, double[] fill) {

@@ -16,6 +16,7 @@ import org.slf4j.LoggerFactory;
 final class WarmUp {
   private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
   private static final long TURN_NANOS = 2_000_000;
+  private static final int PLAIN_SAMPLES = 4;
   private static final long PATIENCE_NANOS = 20_000_000_000L;
 
   /** A job with larger arrays than this runs so long that a slow start is cheaper than copies. */
@@ -87,8 +88,12 @@ final class WarmUp {
 
   /** Returns whether the warm-up is over. */
   private boolean takeTurn() {
-    plainNanos = Math.min(plainNanos, nanosPerCall(kernel.plain().routine(), TURN_NANOS / 20));
-    if (nanosPerCall(kernel.vector(), TURN_NANOS) < plainNanos) {
+    double vectorNanos = nanosPerCall(kernel.vector(), TURN_NANOS);
+    // One sample of the plain form may have lost its processor, so a win must survive several.
+    for (int sample = 0; sample < PLAIN_SAMPLES && vectorNanos < plainNanos; sample++) {
+      plainNanos = Math.min(plainNanos, nanosPerCall(kernel.plain().routine(), TURN_NANOS / 20));
+    }
+    if (vectorNanos < plainNanos) {
       kernel.markWarm();
       return true;
     }

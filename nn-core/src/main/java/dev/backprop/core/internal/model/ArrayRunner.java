@@ -1,133 +1,142 @@
 package dev.backprop.core.internal.model;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import dev.backprop.api.Cells;
+import dev.backprop.core.internal.plugin.Choice;
 import dev.backprop.api.Column;
 import dev.backprop.api.InputException;
-import dev.backprop.core.Kernels;
-import dev.backprop.core.internal.graph.Runner;
-import dev.backprop.core.internal.plugin.Choice;
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-
+import java.util.Optional;
+import dev.backprop.core.internal.graph.Runner;
 /** Runs a model on rows given as arrays of numbers. Thread-safe. */
 public final class ArrayRunner {
-  /** Each thread keeps to one slot, so a runner is usually waiting there and seldom contended. */
-  private static final int SLOTS = 64;
-
-  /** Puts the slots on separate cache lines. */
-  private static final int SPACING = 16;
+  /** Multiply-adds, about half a millisecond of them, that repay handing rows to another thread. */
+  private static final long WORK_FOR_A_THREAD = 40_000_000;
 
   private final Trained model;
-  private final Kernels kernels;
+  private final Runners runners;
+  private final int threads;
   private final int inputs;
   private final int width;
   private final int last;
+  private final long workForARow;
   private final boolean allNumeric;
-  private final AtomicReferenceArray<@Nullable Runner> idle =
-      new AtomicReferenceArray<>(SLOTS * SPACING);
 
-  public ArrayRunner(Trained model, Kernels kernels) {
+  public ArrayRunner(Trained model, Runners runners, int threads) {
     this.model = model;
-    this.kernels = kernels;
+    this.runners = runners;
+    this.threads = threads;
     inputs = model.inputs().size();
     width = model.width();
     last = model.graph().last();
+    workForARow = 1000 + model.networks().stream().mapToLong(network -> network.layout().parameters()).sum();
     allNumeric = model.needed().stream().noneMatch(Column::isText);
   }
 
-  /** Lends a runner to some work. */
-  public <T> T withRunner(Function<Runner, T> work) {
-    Runner runner = borrow();
-    T result = work.apply(runner);
-    giveBack(runner);
-    return result;
-  }
-
   public void predict(double[] row, double[] answers) {
-    Runner runner = borrow();
-    load(row, runner.input(1), 0, 0);
-    run(runner, 1);
+    check(row, answers, 0);
+    Runner own = runners.own();
+    Runner runner = own == null ? runners.borrow() : own;
+    try {
+      if (!runner.tryDirectly(row)) {
+        load(row, runner.input(1), 0, 0);
+        runner.run(1);
+      }
+    } catch (RuntimeException e) {
+      throw Choice.blame(model.plugins(), e);
+    }
     unload(runner, 0, answers, 0);
-    giveBack(runner);
+    if (own == null) {
+      runners.giveBack(runner);
+    }
   }
 
+  /** A large job is shared with the common pool, whose threads take blocks as they come free. */
   public void predict(double[][] rows, double[][] answers) {
     if (rows.length != answers.length) {
-      throw new InputException(
-          "there are " + rows.length + " rows, but room for the answers of " + answers.length);
+      throw new InputException("there are " + rows.length + " rows, but room for the answers of " + answers.length);
     }
-    Runner runner = borrow();
-    for (int first = 0; first < rows.length; first += Runner.BLOCK) {
-      int count = Math.min(Runner.BLOCK, rows.length - first);
-      double[] block = runner.input(count);
-      for (int row = 0; row < count; row++) {
-        load(rows[first + row], block, row, first + row);
-      }
-      run(runner, count);
-      for (int row = 0; row < count; row++) {
-        unload(runner, row, answers[first + row], first + row);
-      }
+    int helpers = (int) Math.min(threads, rows.length * workForARow / WORK_FOR_A_THREAD);
+    if (helpers <= 1) {
+      predictBlocks(rows, answers, null);
+      return;
     }
-    giveBack(runner);
+    AtomicInteger next = new AtomicInteger();
+    List<RuntimeException> failures = IntStream.range(0, helpers).parallel().mapToObj(helper -> {
+      try {
+        predictBlocks(rows, answers, next);
+        return Optional.<RuntimeException>empty();
+      } catch (RuntimeException e) {
+        next.set(rows.length);
+        return Optional.of(e);
+      }
+    }).flatMap(Optional::stream).toList();
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
+    }
+  }
+
+  /** Takes every block, or with a shared counter of rows, those that no other thread has. */
+  private void predictBlocks(double[][] rows, double[][] answers, @Nullable AtomicInteger next) {
+    Runner runner = runners.borrow();
+    try {
+      for (int first = next == null ? 0 : next.getAndAdd(Runner.BLOCK); first < rows.length; first = next == null ? first + Runner.BLOCK : next.getAndAdd(Runner.BLOCK)) {
+        predictBlock(runner, rows, answers, first, Math.min(Runner.BLOCK, rows.length - first));
+      }
+    } catch (RuntimeException e) {
+      throw Choice.blame(model.plugins(), e);
+    }
+    runners.giveBack(runner);
+  }
+
+  private void predictBlock(Runner runner, double[][] rows, double[][] answers, int first, int count) {
+    for (int row = first; row < first + count; row++) {
+      check(rows[row], answers[row], row);
+    }
+    if (!runner.tryDirectly(rows, first, count)) {
+      for (int row = 0; row < count; row++) {
+        load(rows[first + row], runner.input(count), row, first + row);
+      }
+      runner.run(count);
+    }
+    for (int row = 0; row < count; row++) {
+      unload(runner, row, answers[first + row], first + row);
+    }
+  }
+
+  private void check(double[] row, double[] answers, int number) {
+    if (!allNumeric || row.length != inputs || answers.length != width) {
+      throw misfit(row, answers, number);
+    }
+  }
+
+  private InputException misfit(double[] row, double[] answers, int number) {
+    if (!allNumeric) {
+      return new InputException("this model has inputs that are labels, so give it named values: predict(Map) or predict(Table)");
+    }
+    return new InputException(row.length != inputs
+        ? "row " + (number + 1) + " has " + row.length + " values, but the model takes " + inputs
+        : "the model gives " + width + " answers for a row, but the array for them holds " + answers.length);
   }
 
   private void load(double[] row, double[] block, int position, int number) {
-    if (!allNumeric) {
-      throw new InputException(
-          "this model has inputs that are labels, so give it named values: predict(Map) or"
-              + " predict(Table)");
-    }
-    if (row.length != inputs) {
-      throw new InputException(
-          "row " + (number + 1) + " has " + row.length + " values, but the model takes " + inputs);
-    }
     for (int input = 0; input < row.length; input++) {
-      if (Math.abs(row[input]) == Double.POSITIVE_INFINITY) {
-        throw new InputException(
-            "row "
-                + (number + 1)
-                + ", column "
-                + Cells.quote(model.inputs().get(input).column().name())
-                + ": the value is infinite; give a finite number, or NaN for a missing one");
+      if (Math.abs(row[input]) == Double.POSITIVE_INFINITY && model.inputs().get(input).used()) {
+        throw new InputException("row " + (number + 1) + ", column " + Cells.quote(model.inputs().get(input).column().name()) + ": the value is infinite; give a finite number, or NaN for a missing one");
       }
     }
     System.arraycopy(row, 0, block, position * inputs, inputs);
   }
 
-  private void run(Runner runner, int rows) {
-    try {
-      runner.run(rows);
-    } catch (RuntimeException e) {
-      throw Choice.blame(model.plugins(), e);
-    }
-  }
-
   private void unload(Runner runner, int position, double[] answers, int number) {
-    if (answers.length != width) {
-      throw new InputException(
-          "the model gives "
-              + width
-              + " answers for a row, but the array for them holds "
-              + answers.length);
-    }
     double[] values = runner.values(last);
-    if (!TableRunner.isFinite(values, position * width, width)) {
-      throw TableRunner.overflow("row " + (number + 1));
+    for (int index = 0; index < answers.length; index++) {
+      answers[index] = values[position * width + index];
+      if (!Double.isFinite(answers[index])) {
+        throw TableRunner.overflow("row " + (number + 1));
+      }
     }
-    System.arraycopy(values, position * width, answers, 0, width);
-  }
-
-  private Runner borrow() {
-    Runner runner = idle.getAndSet(slot(), null);
-    return runner == null ? new Runner(model.graph(), kernels) : runner;
-  }
-
-  private void giveBack(Runner runner) {
-    idle.lazySet(slot(), runner);
-  }
-
-  private static int slot() {
-    return (int) (Thread.currentThread().getId() % SLOTS) * SPACING;
   }
 }

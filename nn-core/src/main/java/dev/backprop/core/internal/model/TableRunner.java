@@ -48,7 +48,7 @@ public final class TableRunner {
     return inputs.warnings();
   }
 
-  public static boolean isFinite(double[] values, int from, int count) {
+  private static boolean isFinite(double[] values, int from, int count) {
     for (int i = from; i < from + count; i++) {
       if (!Double.isFinite(values[i])) {
         return false;
@@ -57,7 +57,7 @@ public final class TableRunner {
     return true;
   }
 
-  public static InputException overflow(String place) {
+  static InputException overflow(String place) {
     return new InputException(
         place
             + ": the prediction is not finite, because an input lies far outside the range that the"

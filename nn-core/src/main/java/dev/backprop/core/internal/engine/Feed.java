@@ -1,0 +1,15 @@
+package dev.backprop.core.internal.engine;
+
+import java.util.List;
+/** How a network's inputs come from a row of numbers: each is one column, scaled and shifted. */
+public final class Feed {
+  final int[] columns;
+  final double[] factors;
+  final double[] offsets;
+
+  public Feed(List<Integer> columns, List<Double> factors, List<Double> offsets) {
+    this.columns = columns.stream().mapToInt(Integer::intValue).toArray();
+    this.factors = factors.stream().mapToDouble(Double::doubleValue).toArray();
+    this.offsets = offsets.stream().mapToDouble(Double::doubleValue).toArray();
+  }
+}

@@ -93,6 +93,26 @@
         </configuration>
         <executions>
           <execution>
+            <id>narrow-vectors</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>--add-modules jdk.incubator.vector -XX:MaxVectorSize=16</argLine>
+              <groups>kernels</groups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>no-fused-multiply-add</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>--add-modules jdk.incubator.vector -XX:MaxVectorSize=32 -XX:-UseFMA</argLine>
+              <groups>kernels</groups>
+            </configuration>
+          </execution>
+          <execution>
             <id>no-vector-module</id>
             <goals>
               <goal>test</goal>

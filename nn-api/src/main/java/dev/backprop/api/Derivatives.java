@@ -33,7 +33,9 @@ final class Derivatives {
       case MULTIPLY -> add(chain(b, da), chain(a, db));
       case DIVIDE -> divide(subtract(da, chain(y, db)), b);
       case NEGATE -> negate(da);
-      case ABS -> ifLess(ZERO, a, da, ifLess(a, ZERO, negate(da), ZERO));
+      // No rule names an inner slope twice, or nesting would double the tree at every level.
+      case ABS ->
+          apply(Operator.IF_AT_MOST, y, ZERO, ZERO, chain(ifLess(a, ZERO, negate(ONE), ONE), da));
       case SQRT -> chain(divide(new Constant(0.5), y), da);
       case EXP -> chain(y, da);
       case EXPM1 -> chain(add(y, ONE), da);

@@ -12,7 +12,6 @@ import java.util.random.RandomGenerator;
  * exception when the run is cancelled; let it pass.
  */
 public interface Objective {
-  
 
   /** The number of training examples. */
   int rows();
@@ -55,9 +54,9 @@ public interface Objective {
    * Compiles a rule that changes each parameter on its own, into one pass of vector code.
    *
    * <p>The rule has one line {@code name = formula} for each assignment, run in order. A name is a
-   * {@link Vector} if it is {@code w}, {@code g} or assigned by the rule. Any other is
-   * a number, given by {@link Update#set}. State too small to matter (below 1e-30 in float32 and
-   * 1e-290 in float64) is stored as zero, because subnormal numbers are slow.
+   * {@link Vector} if it is {@code w}, {@code g} or assigned by the rule. Any other is a number,
+   * given by {@link Update#set}. State too small to matter (below 1e-30 in float32 and 1e-290 in
+   * float64) is stored as zero, because subnormal numbers are slow.
    *
    * <pre>{@code
    * velocity = momentum * velocity - rate * g

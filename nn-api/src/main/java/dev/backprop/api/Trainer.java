@@ -5,8 +5,8 @@ package dev.backprop.api;
  * and the best weights), and asks the trainer for one epoch at a time.
  *
  * <p>A trainer is thread-safe and holds nothing that belongs to a run. What a run must remember
- * between epochs lives in the {@linkplain Objective#state state} of its objective, and its
- * random numbers come from {@link Objective#random}, so that one seed gives one result.
+ * between epochs lives in the {@linkplain Objective#state state} of its objective, and its random
+ * numbers come from {@link Objective#random}, so that one seed gives one result.
  */
 public interface Trainer extends Plugin {
   /** Starts a run. The stepper is then called by one thread. */

@@ -104,6 +104,7 @@ class FormulaTest {
         "if(x > 0, log(x), 0)",
         "if(x > 0, x, exp(x) - 1)",
         "sqrt(max(x, 0))",
+        "sqrt(abs(x))",
         "x < 0 ? -sqrt(-x) : log1p(x)"
       })
   void staysFiniteWhereTheMathematicsDoes(String formula) {

@@ -48,7 +48,10 @@ record ComparisonReport(Map<String, Comparison> results, String varied, List<Pat
                                         entry.diverged(),
                                         "difference",
                                         entry.difference(),
-                                        "wins", entry.wins(), "p", entry.p(),
+                                        "wins",
+                                        entry.wins(),
+                                        "p",
+                                        entry.p(),
                                         "verdict",
                                         entry.verdict()))
                             .toList()))
@@ -96,7 +99,12 @@ record ComparisonReport(Map<String, Comparison> results, String varied, List<Pat
     String evidence =
         " ("
             + (entry.difference() > 0 ? "+" : "")
-            + figure(entry.difference(), 2) + ", ahead on " + entry.wins() + " of " + entry.runs().size() + ", p "
+            + figure(entry.difference(), 2)
+            + ", ahead on "
+            + entry.wins()
+            + " of "
+            + entry.runs().size()
+            + ", p "
             + (entry.p() < 0.001 ? "< 0.001" : "= " + figure(entry.p(), 2))
             + ")"
             + (entry.diverged() > 0 ? ", where it did not diverge" : "");

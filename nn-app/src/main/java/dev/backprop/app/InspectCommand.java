@@ -156,7 +156,9 @@ final class InspectCommand implements Callable<Integer> {
 
   private static String values(DataProfile.ColumnProfile profile) {
     if (profile.column().isText()) {
-      return profile.labels().size() + (profile.labels().size() == 1 ? " label: " : " labels: ") + Words.some(profile.labels());
+      return profile.labels().size()
+          + (profile.labels().size() == 1 ? " label: " : " labels: ")
+          + Words.some(profile.labels());
     }
     if (Double.isNaN(profile.min())) {
       return "none";

@@ -32,10 +32,15 @@ final class PluginCheck {
   /** Returns the exit status. */
   int run() throws IOException {
     List<Path> paths = sources.stream().filter(PluginCheck::isPath).map(Sources::path).toList();
-    // A path is checked without the user's installed plugins, which may hold an earlier build of it.
+    // A path is checked without the user's installed plugins, which may hold an earlier build of
+    // it.
     try (Backprop backprop = paths.isEmpty() ? nn.open() : nn.openOnly(paths)) {
       List<String> problems = paths.isEmpty() ? List.of() : backprop.pluginProblems();
-      List<PluginInfo> plugins = sources.stream().flatMap(source -> pluginsOf(backprop, source).stream()).distinct().toList();
+      List<PluginInfo> plugins =
+          sources.stream()
+              .flatMap(source -> pluginsOf(backprop, source).stream())
+              .distinct()
+              .toList();
       for (String key : options.keySet()) {
         if (plugins.stream()
             .flatMap(plugin -> plugin.options().stream())
@@ -60,16 +65,26 @@ final class PluginCheck {
   }
 
   private static boolean isPath(String source) {
-    return Files.exists(Sources.path(source)) || source.contains("/") || source.matches("(?i).*\\.(jar|java)");
+    return Files.exists(Sources.path(source))
+        || source.contains("/")
+        || source.matches("(?i).*\\.(jar|java)");
   }
 
   private static List<PluginInfo> pluginsOf(Backprop backprop, String source) {
     if (!isPath(source)) {
       return backprop.plugins(source);
     }
-    List<PluginInfo> plugins = backprop.plugins().stream().filter(plugin -> Sources.path(plugin.origin()).startsWith(Sources.path(source))).toList();
+    List<PluginInfo> plugins =
+        backprop.plugins().stream()
+            .filter(plugin -> Sources.path(plugin.origin()).startsWith(Sources.path(source)))
+            .toList();
     if (plugins.isEmpty()) {
-      throw new InputException(source + ": no plugin could be loaded from it" + (backprop.pluginProblems().isEmpty() ? "; if it is a project, build it first with mvn package" : ", for the reason above"));
+      throw new InputException(
+          source
+              + ": no plugin could be loaded from it"
+              + (backprop.pluginProblems().isEmpty()
+                  ? "; if it is a project, build it first with mvn package"
+                  : ", for the reason above"));
     }
     return plugins;
   }

@@ -149,7 +149,11 @@ final class PluginsCommand implements Callable<Integer> {
       name = "check",
       description = "Hold plugins to the contract of their kind. Exits with 2 on a breach.")
   int check(
-      @Parameters(paramLabel = "PATH", arity = "1..*", description = "Jars, folders or .java files; or the names of installed plugins.") List<String> sources,
+      @Parameters(
+              paramLabel = "PATH",
+              arity = "1..*",
+              description = "Jars, folders or .java files; or the names of installed plugins.")
+          List<String> sources,
       @Option(
               names = "--option",
               paramLabel = "KEY=VALUE",

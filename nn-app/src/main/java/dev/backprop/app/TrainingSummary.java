@@ -1,8 +1,8 @@
 package dev.backprop.app;
 
-import dev.backprop.api.Column;
 import static java.util.Objects.requireNonNull;
 
+import dev.backprop.api.Column;
 import dev.backprop.api.Task;
 import dev.backprop.core.Backprop;
 import dev.backprop.core.Evaluation;

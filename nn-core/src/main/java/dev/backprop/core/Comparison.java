@@ -46,7 +46,9 @@ public record Comparison(String metric, String part, List<Entry> entries) {
       double mean,
       double deviation,
       double seconds,
-      double difference, int wins, double p,
+      double difference,
+      int wins,
+      double p,
       Verdict verdict) {
     public Entry {
       runs = List.copyOf(runs);

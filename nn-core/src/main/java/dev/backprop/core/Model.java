@@ -1,7 +1,5 @@
 package dev.backprop.core;
 
-import dev.backprop.core.internal.training.Resources;
-import dev.backprop.core.internal.model.Runners;
 import dev.backprop.api.Cells;
 import dev.backprop.api.Column;
 import dev.backprop.api.Dataset;
@@ -16,10 +14,12 @@ import dev.backprop.core.internal.model.ArrayRunner;
 import dev.backprop.core.internal.model.Layers;
 import dev.backprop.core.internal.model.ModelFile;
 import dev.backprop.core.internal.model.Predictions;
+import dev.backprop.core.internal.model.Runners;
 import dev.backprop.core.internal.model.Trained;
 import dev.backprop.core.internal.pipeline.Effective;
 import dev.backprop.core.internal.plugin.Choice;
 import dev.backprop.core.internal.plugin.Registry;
+import dev.backprop.core.internal.training.Resources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -194,7 +194,10 @@ public final class Model {
     return answers;
   }
 
-  /** As {@link #predict(double[][])}, into the caller's arrays. Only sharing a large job among threads allocates. */
+  /**
+   * As {@link #predict(double[][])}, into the caller's arrays. Only sharing a large job among
+   * threads allocates.
+   */
   public void predict(double[][] rows, double[][] answers) {
     arrays.predict(rows, answers);
   }

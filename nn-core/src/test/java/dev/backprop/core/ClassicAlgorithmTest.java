@@ -11,11 +11,13 @@ import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Holds the {@code backprop} trainer to a plain transcription of the textbook's equations. */
+@Tag("kernels")
 class ClassicAlgorithmTest {
   private static final double RATE = 0.3;
 

@@ -1,6 +1,5 @@
 package dev.backprop.core;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -11,7 +10,6 @@ import dev.backprop.api.TransferFunction;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -80,9 +78,14 @@ class FormulaPluginTest {
   @Test
   void theDeepestFormulaStillRunsOnBothPaths() {
     String deep = "log1p(abs(".repeat(99) + "x" + "))".repeat(99);
-    Pipeline pipeline = WAVE.hidden(3).with("network.activation", Map.of("type", "formula", "expression", deep)).with("precision", "float64").epochs(1);
+    Pipeline pipeline =
+        WAVE.hidden(3)
+            .with("network.activation", Map.of("type", "formula", "expression", deep))
+            .with("precision", "float64")
+            .epochs(1);
     try (Backprop vector = Backprop.builder().kernels(Kernels.VECTOR).build()) {
-      assertThat(Fixtures.parameters(vector.train(pipeline).model())).isEqualTo(Fixtures.parameters(pipeline));
+      assertThat(Fixtures.parameters(vector.train(pipeline).model()))
+          .isEqualTo(Fixtures.parameters(pipeline));
     }
   }
 

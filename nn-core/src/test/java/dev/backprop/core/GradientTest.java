@@ -14,12 +14,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds the engine's gradients, for blocks and for single examples, to finite differences. */
+@Tag("kernels")
 class GradientTest {
   private static final double STEP = 1e-6;
   private static final double[][] X = Fixtures.random(1, 70, 4);
@@ -51,7 +53,12 @@ class GradientTest {
         Fixtures.ACTIVATIONS.stream(),
         Stream.of(
             Fixtures.Opaque.SOFTSIGN,
-        new FormulaFunction("large", "erf(a * x) * sin(x) + tanh(softplus(x / a)) * cos(log(2 + sigmoid(x))) + expm1(-x^2) * log1p(a^2)", Map.of("a", 0.7), Set.of("a")),
+            new FormulaFunction(
+                "large",
+                "erf(a * x) * sin(x) + tanh(softplus(x / a)) * cos(log(2 + sigmoid(x))) +"
+                    + " expm1(-x^2) * log1p(a^2)",
+                Map.of("a", 0.7),
+                Set.of("a")),
             new FormulaFunction(
                 "learner",
                 "if(x < 0, a * x, tanh(b * x))",
@@ -109,10 +116,7 @@ class GradientTest {
             Objective.Vector weights = objective.parameters();
             weights.write(DoubleStream.of(weights.read()).map(weight -> 1e4 * weight).toArray());
             assertThat(objective.computeGradient()).isFinite().isGreaterThan(100);
-            assertThat(
-                    DoubleStream.of(objective.gradient().read())
-                        .map(Math::abs)
-                        .sum())
+            assertThat(DoubleStream.of(objective.gradient().read()).map(Math::abs).sum())
                 .isFinite()
                 .isGreaterThan(0.1);
           });
@@ -137,8 +141,7 @@ class GradientTest {
           }
           weights.write(start);
           objective.computeGradient();
-          assertThat(objective.gradient().read())
-              .containsExactly(differences, within(2e-6));
+          assertThat(objective.gradient().read()).containsExactly(differences, within(2e-6));
 
           double[] meanOfSteps = new double[start.length];
           for (int row = 0; row < objective.rows(); row++) {

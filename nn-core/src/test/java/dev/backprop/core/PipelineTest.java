@@ -86,28 +86,28 @@ class PipelineTest {
       quoteCharacter = '"',
       textBlock =
           """
-          seed: 1                                              | data is required
-          data: henno                                          | did you mean 'henon'?
-          data: absent.csv                                     | absent.csv does not exist
-          data: xor~target:                                    | line 2: target has no value
-          data: xor~split: {validation: 0.6, test: 0.4}        | line 2: split: validation and test leave no rows
-          data: xor~network: {hidden: [2, 0]}                  | network.hidden is '0'
-          data: xor~network: {hidden: 2.5}                     | give a whole number
-          data: xor~network: {hidden: 3, activation: [tanh, relu]} | activation lists 2 functions, but hidden has 1
-          data: xor~network: {activation: softmax}             | softmax is for the output layer
-          data: xor~network: {activation: {type: tanh, k: 1}}  | 'tanh' has no options
-          data: xor~network: {hidden: [], weights: [[[1]]]}    | line 2: network.weights: the layers given have the sizes [1x1], but this network needs [2x2]
-          data: wave~network: {output: softmax}                | the task is regression
-          data: wave~metrics: [error_rate]                     | error_rate does not apply to regression
-          data: wave~training: {loss: cross-entropy}           | needs outputs from 0 to 1
-          data: xor~training: {stop: {patience: 3}}            | needs validation rows
-          data: xor~training: {stop: {}}                       | no rule is given
-          data: xor~training: {epochs: 5}                      | did you mean training.stop.epochs?
-      data: xor~ignore: [c]                                | line 2: ignore: xor has no column 'c'
-          data: xor~network: [1                                | this is not valid YAML
-          data: !!java.io.File [xor]                           | tag is not allowed
-          - xor                                                | a pipeline is a map
-          data: &a [*a]                                        | limit
+              seed: 1                                              | data is required
+              data: henno                                          | did you mean 'henon'?
+              data: absent.csv                                     | absent.csv does not exist
+              data: xor~target:                                    | line 2: target has no value
+              data: xor~split: {validation: 0.6, test: 0.4}        | line 2: split: validation and test leave no rows
+              data: xor~network: {hidden: [2, 0]}                  | network.hidden is '0'
+              data: xor~network: {hidden: 2.5}                     | give a whole number
+              data: xor~network: {hidden: 3, activation: [tanh, relu]} | activation lists 2 functions, but hidden has 1
+              data: xor~network: {activation: softmax}             | softmax is for the output layer
+              data: xor~network: {activation: {type: tanh, k: 1}}  | 'tanh' has no options
+              data: xor~network: {hidden: [], weights: [[[1]]]}    | line 2: network.weights: the layers given have the sizes [1x1], but this network needs [2x2]
+              data: wave~network: {output: softmax}                | the task is regression
+              data: wave~metrics: [error_rate]                     | error_rate does not apply to regression
+              data: wave~training: {loss: cross-entropy}           | needs outputs from 0 to 1
+              data: xor~training: {stop: {patience: 3}}            | needs validation rows
+              data: xor~training: {stop: {}}                       | no rule is given
+              data: xor~training: {epochs: 5}                      | did you mean training.stop.epochs?
+          data: xor~ignore: [c]                                | line 2: ignore: xor has no column 'c'
+              data: xor~network: [1                                | this is not valid YAML
+              data: !!java.io.File [xor]                           | tag is not allowed
+              - xor                                                | a pipeline is a map
+              data: &a [*a]                                        | limit
           """)
   void aFaultSaysWhereAndWhat(String yaml, String message) {
     assertThat(faultsOf(yaml.replace('~', '\n'))).contains("run.yaml", message);

@@ -46,9 +46,7 @@ class TrainingTest {
             Fixtures.trainer(
                 objective ->
                     epoch -> {
-                      objective
-                          .parameters()
-                          .write(new double[] {1, errors[epoch - 1]});
+                      objective.parameters().write(new double[] {1, errors[epoch - 1]});
                       return objective.loss();
                     }))
         .epochs(errors.length);

@@ -1,11 +1,15 @@
 package dev.backprop.bench;
 
-import java.util.concurrent.atomic.AtomicReference;
+import static java.util.Objects.requireNonNull;
+
 import dev.backprop.core.Backprop;
 import dev.backprop.core.Pipeline;
 import dev.backprop.core.Training;
-import static java.util.Objects.requireNonNull;
-/** The best rate over three windows of 0.8 s, after a warm-up, as the peers' drivers take theirs. */
+import java.util.concurrent.atomic.AtomicReference;
+
+/**
+ * The best rate over three windows of 0.8 s, after a warm-up, as the peers' drivers take theirs.
+ */
 final class Stopwatch {
   private static final long WARM_UP_NANOS = 3_000_000_000L;
   private static final long WINDOW_NANOS = 800_000_000;
@@ -32,15 +36,23 @@ final class Stopwatch {
     return best;
   }
 
-  /** Trains with the whole loop of epochs, as a program would, until the measurement is complete. */
+  /**
+   * Trains with the whole loop of epochs, as a program would, until the measurement is complete.
+   */
   static double training(Backprop backprop, Pipeline pipeline, int rows) {
     Training training = backprop.prepare(pipeline.epochs(Integer.MAX_VALUE));
     AtomicReference<Stopwatch> stopwatch = new AtomicReference<>();
-    training.listen(epoch -> {
-      if (requireNonNull(stopwatch.updateAndGet(started -> started == null ? new Stopwatch() : started)).passed(rows)) {
-        training.cancel();
-      }
-    }).run();
+    training
+        .listen(
+            epoch -> {
+              if (requireNonNull(
+                      stopwatch.updateAndGet(
+                          started -> started == null ? new Stopwatch() : started))
+                  .passed(rows)) {
+                training.cancel();
+              }
+            })
+        .run();
     return requireNonNull(stopwatch.get()).rowsPerSecond();
   }
 }

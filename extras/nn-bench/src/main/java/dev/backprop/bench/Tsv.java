@@ -1,13 +1,15 @@
 package dev.backprop.bench;
 
-import java.util.stream.Collectors;
-import java.nio.file.Files;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** Reads a file of tab-separated values that has a header. */
 final class Tsv {
   private Tsv() {}
@@ -28,8 +30,20 @@ final class Tsv {
   }
 
   static List<Row> read(Path file) throws IOException {
-    List<String[]> lines = Files.readAllLines(file).stream().filter(line -> !line.isBlank()).map(line -> line.split("\t", -1)).toList();
+    List<String[]> lines =
+        Files.readAllLines(file).stream()
+            .filter(line -> !line.isBlank())
+            .map(line -> line.split("\t", -1))
+            .toList();
     String[] header = lines.get(0);
-    return lines.stream().skip(1).map(cells -> new Row(IntStream.range(0, header.length).boxed().collect(Collectors.toMap(index -> header[index], index -> cells[index])))).toList();
+    return lines.stream()
+        .skip(1)
+        .map(
+            cells ->
+                new Row(
+                    IntStream.range(0, header.length)
+                        .boxed()
+                        .collect(Collectors.toMap(index -> header[index], index -> cells[index]))))
+        .toList();
   }
 }

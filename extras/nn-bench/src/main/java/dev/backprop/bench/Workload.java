@@ -1,13 +1,13 @@
 package dev.backprop.bench;
 
-import java.util.Locale;
-import dev.backprop.core.Model;
 import dev.backprop.api.Task;
+import dev.backprop.core.Model;
 import dev.backprop.core.Pipeline;
 import dev.backprop.core.Precision;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -35,8 +35,17 @@ record Workload(
 
   /** From a line of a workloads file, whose precision column is optional. */
   static Workload of(Tsv.Row row) {
-    return new Workload(shape(row.text("shape")), row.text("hidden"), row.text("output"), row.text("loss"), row.text("trainer"), row.number("rate"),
-        row.integer("batch"), row.integer("rows"), Precision.valueOf(row.cells().getOrDefault("precision", "float32").toUpperCase(Locale.ROOT)));
+    return new Workload(
+        shape(row.text("shape")),
+        row.text("hidden"),
+        row.text("output"),
+        row.text("loss"),
+        row.text("trainer"),
+        row.number("rate"),
+        row.integer("batch"),
+        row.integer("rows"),
+        Precision.valueOf(
+            row.cells().getOrDefault("precision", "float32").toUpperCase(Locale.ROOT)));
   }
 
   int outputs() {
@@ -61,28 +70,45 @@ record Workload(
 
   private double[] targets(double[] row) {
     int label = label(row);
-    return outputs() == 1 ? new double[] {label} : IntStream.range(0, outputs()).mapToDouble(output -> output == label ? 1 : 0).toArray();
+    return outputs() == 1
+        ? new double[] {label}
+        : IntStream.range(0, outputs()).mapToDouble(output -> output == label ? 1 : 0).toArray();
   }
 
-  /** Over all rows: the cross-entropy of a row under softmax, else the squared error of an output. */
+  /**
+   * Over all rows: the cross-entropy of a row under softmax, else the squared error of an output.
+   */
   double error(Model model) {
     double[][] inputs = inputs();
     double[][] answers = model.predict(inputs);
-    return IntStream.range(0, rows).mapToDouble(row -> {
-      if (output.equals("softmax")) {
-        return -Math.log(answers[row][model.classes("label").indexOf(Integer.toString(label(inputs[row])))]);
-      }
-      double[] targets = targets(inputs[row]);
-      return IntStream.range(0, outputs()).mapToDouble(unit -> Math.pow(answers[row][unit] - targets[unit], 2)).sum() / outputs();
-    }).sum() / rows;
+    return IntStream.range(0, rows)
+            .mapToDouble(
+                row -> {
+                  if (output.equals("softmax")) {
+                    return -Math.log(
+                        answers[row][
+                            model.classes("label").indexOf(Integer.toString(label(inputs[row])))]);
+                  }
+                  double[] targets = targets(inputs[row]);
+                  return IntStream.range(0, outputs())
+                          .mapToDouble(unit -> Math.pow(answers[row][unit] - targets[unit], 2))
+                          .sum()
+                      / outputs();
+                })
+            .sum()
+        / rows;
   }
 
   /** Trains on every row in order, unscaled, from the recipe's weights. */
   Pipeline pipeline() {
     double[][] inputs = inputs();
-    Pipeline data = output.equals("softmax")
-        ? Pipeline.of(inputs, Stream.of(inputs).map(row -> Integer.toString(label(row))).toArray(String[]::new))
-        : Pipeline.of(inputs, Stream.of(inputs).map(this::targets).toArray(double[][]::new)).with("task", Task.REGRESSION);
+    Pipeline data =
+        output.equals("softmax")
+            ? Pipeline.of(
+                inputs,
+                Stream.of(inputs).map(row -> Integer.toString(label(row))).toArray(String[]::new))
+            : Pipeline.of(inputs, Stream.of(inputs).map(this::targets).toArray(double[][]::new))
+                .with("task", Task.REGRESSION);
 
     return data.split(0, 0)
         .with("scale", false)

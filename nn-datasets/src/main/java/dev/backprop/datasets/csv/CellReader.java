@@ -23,6 +23,7 @@ final class CellReader {
   private final Map<String, String> labels = new HashMap<>();
   private String symbol = "";
   private boolean bare;
+  private boolean onlyPlain = true;
   private Csv.@Nullable Decimal decimal;
   private Csv.@Nullable DateOrder dateOrder;
 
@@ -43,7 +44,11 @@ final class CellReader {
           length == 0
               ? Double.NaN
               : NumberText.parsePlain(
-                  record.chars(), record.start(position), length, decimal == Csv.Decimal.POINT);
+                  record.chars(),
+                  record.start(position),
+                  length,
+                  decimal == Csv.Decimal.POINT,
+                  decimal == Csv.Decimal.POINT && onlyPlain);
       boolean careful = length > 0 && (Double.isNaN(plain) || !symbol.isEmpty());
       bare |= !careful && length > 0 && plain != 0;
       numbers[row] = careful ? number(record.text(position), record) : plain;
@@ -72,6 +77,7 @@ final class CellReader {
     if (Cells.isMissingNumber(cell)) {
       return Double.NaN;
     }
+    onlyPlain = false;
     int marks = NumberText.marks(cell);
     if (marks == NumberText.NEITHER) {
       throw fault(
@@ -100,7 +106,10 @@ final class CellReader {
     symbol = symbol.isEmpty() ? own : symbol;
     // A bare amount among pounds is pounds, but 0.5 among percentages could be 0.5% or 50%.
     if ((!own.isEmpty() && !own.equals(symbol)) || (bare && symbol.equals("%"))) {
-      throw fault(cell, record, "is not in the unit of the rows above it; write the whole column in one unit");
+      throw fault(
+          cell,
+          record,
+          "is not in the unit of the rows above it; write the whole column in one unit");
     }
     return value;
   }
@@ -110,8 +119,11 @@ final class CellReader {
       throw fault(
           cell,
           record,
-          "could be read two ways, and no other row tells which; set data.decimal to point if it means "
-          + Cells.spell(NumberText.parse(cell, Csv.Decimal.POINT)) + ", or to comma if it means " + Cells.spell(NumberText.parse(cell, Csv.Decimal.COMMA)));
+          "could be read two ways, and no other row tells which; set data.decimal to point if it"
+              + " means "
+              + Cells.spell(NumberText.parse(cell, Csv.Decimal.POINT))
+              + ", or to comma if it means "
+              + Cells.spell(NumberText.parse(cell, Csv.Decimal.COMMA)));
     }
     return Csv.Decimal.POINT;
   }

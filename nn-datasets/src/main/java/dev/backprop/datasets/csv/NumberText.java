@@ -1,8 +1,8 @@
 package dev.backprop.datasets.csv;
 
-import java.util.regex.Matcher;
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import java.text.Normalizer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The ways in which people write numbers. */
@@ -18,7 +18,8 @@ final class NumberText {
   private static final Pattern WITH_COMMA = spelling(",", "\\.");
   private static final Pattern INFINITY =
       Pattern.compile("[-+]?(inf|infinity|∞)", Pattern.CASE_INSENSITIVE);
-  private static final Pattern WITH_UNIT = Pattern.compile("-?\\d[\\d.,]* [\\p{L}°][\\p{L}\\d/]{0,5}");
+  private static final Pattern WITH_UNIT =
+      Pattern.compile("-?\\d[\\d.,]* [\\p{L}°][\\p{L}\\d/]{0,5}");
   private static final Pattern SYMBOL = Pattern.compile("(?<=^[-+]?)\\p{Sc} ?| ?[%\\p{Sc}]$");
 
   /** Characters such as ² and ½, which normalising would turn into digits. */
@@ -122,11 +123,18 @@ final class NumberText {
    * The value of a cell in the programmer's form, such as -1.5e3, or NaN for any other.
    *
    * @param pointIsKnown whether a point is known to be the decimal mark
+   * @param trusted whether, besides, the column's cells have all been in this form so far
    */
-  static double parsePlain(char[] chars, int start, int length, boolean pointIsKnown) {
-    for (int i = start; i < start + length; i++) {
+  static double parsePlain(
+      char[] chars, int start, int length, boolean pointIsKnown, boolean trusted) {
+    if (length == 0 || length > MAX_LENGTH || !isDigit(chars[start + length - 1])) {
+      return Double.NaN;
+    }
+    // The parser refuses all else by itself, bar hexadecimal, but it refuses slowly, by throwing.
+    int checked = trusted ? Math.min(length, 3) : length;
+    for (int i = start; i < start + checked; i++) {
       char c = chars[i];
-      if ((c < '0' || c > '9')
+      if (!isDigit(c)
           && !(c == '.' && pointIsKnown)
           && c != '-'
           && c != '+'
@@ -135,17 +143,15 @@ final class NumberText {
         return Double.NaN;
       }
     }
-    if (length == 0
-        || length > MAX_LENGTH
-        || chars[start + length - 1] < '0'
-        || chars[start + length - 1] > '9') {
-      return Double.NaN;
-    }
     try {
       return JavaDoubleParser.parseDouble(chars, start, length);
     } catch (NumberFormatException e) {
       return Double.NaN;
     }
+  }
+
+  private static boolean isDigit(char c) {
+    return c >= '0' && c <= '9';
   }
 
   static int bit(Csv.Decimal mark) {

@@ -89,12 +89,19 @@ public final class Buffer {
     }
     Code from = source.viewOf(code);
     Code to = viewOf(code);
-    code.loop(Index.of(0), count, Math.min(from.lanes(), to.lanes()), i -> at(i).store(source.at(i).load(from).convertedTo(to)));
+    code.loop(
+        Index.of(0),
+        count,
+        Math.min(from.lanes(), to.lanes()),
+        i -> at(i).store(source.at(i).load(from).convertedTo(to)));
   }
 
   private Code viewOf(Code code) {
     Precision precision = element.equals(Type.DOUBLE_TYPE) ? Precision.FLOAT64 : Precision.FLOAT32;
-    return new Code(code.program, code.out, new Target(precision, code.target.vectorBits(), code.target.fused()));
+    return new Code(
+        code.program,
+        code.out,
+        new Target(precision, code.target.vectorBits(), code.target.fused()));
   }
 
   private void pushPosition(Code code) {

@@ -1,6 +1,5 @@
 package dev.backprop.core.internal.codegen;
 
-import java.util.stream.IntStream;
 import dev.backprop.core.Precision;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -70,11 +69,17 @@ public final class Code {
   /** A row, only to be read, of the {@code double[][]} in a slot of the object arguments. */
   public Buffer row(int slot, Index number) {
     Type array = Type.getType(double[].class);
-    return new Buffer(slot, local(array, () -> {
-      object(slot, Type.getType(double[][].class)).run();
-      number.emit(out);
-      out.arrayLoad(array);
-    }), Type.DOUBLE_TYPE, Index.of(0));
+    return new Buffer(
+        slot,
+        local(
+            array,
+            () -> {
+              object(slot, Type.getType(double[][].class)).run();
+              number.emit(out);
+              out.arrayLoad(array);
+            }),
+        Type.DOUBLE_TYPE,
+        Index.of(0));
   }
 
   /** An element of the {@code int[]} in a slot of the object arguments. */
@@ -178,17 +183,12 @@ public final class Code {
 
   /** Runs the body at the start of each vector that covers {@code count} elements. */
   public void eachVector(Index count, Consumer<Index> body) {
-    if (count.isConstant() && count.constant() <= 2 * lanes()) {
-      // The JIT would turn a loop of two turns into three loops.
-      IntStream.iterate(0, start -> start < count.constant(), start -> start + lanes()).forEach(start -> body.accept(Index.of(start)));
-    } else {
-      loop(Index.of(0), count, lanes(), body);
-    }
+    loop(Index.of(0), count, lanes(), body);
   }
 
   /**
-   * Runs the body as a method of its own, which receives one index and shares no other local. The
-   * JIT stops inlining the Vector API, and so starts boxing, in a method that grows too large.
+   * Runs the body as a method of its own, which receives one index and shares no other local. It
+   * may hold up to {@link Program#MAX_PART_CALLS} vector operations.
    */
   public void part(Index argument, BiConsumer<Code, Index> body) {
     Method part =

@@ -65,9 +65,20 @@ public final class Elementary {
   private Reduced reduce(Real x, int sign) {
     Real shifted = code.let(x.timesPlus(constant(sign / LN2), constant(rounder + bias)));
     // With one rounding, a float's ln 2 is close enough to be subtracted whole.
-    Real rest = remainder(sign < 0 ? x.negated() : x, code.let(shifted.plus(-(rounder + bias))), EXACT_LN2, !wide && code.target.fused() ? 1 : 2);
-    Polynomial quotient = wide ? Polynomial.series(13, n -> 1 / factorial(n + 1)) : Polynomial.fit(6, LN2 / 2, r -> StrictMath.expm1(r) / r);
-    return new Reduced(code.let(shifted.bits().shiftedLeft(fractionBits).real()), rest, code.let(quotient.at(code, rest)));
+    Real rest =
+        remainder(
+            sign < 0 ? x.negated() : x,
+            code.let(shifted.plus(-(rounder + bias))),
+            EXACT_LN2,
+            !wide && code.target.fused() ? 1 : 2);
+    Polynomial quotient =
+        wide
+            ? Polynomial.series(13, n -> 1 / factorial(n + 1))
+            : Polynomial.fit(6, LN2 / 2, r -> StrictMath.expm1(r) / r);
+    return new Reduced(
+        code.let(shifted.bits().shiftedLeft(fractionBits).real()),
+        rest,
+        code.let(quotient.at(code, rest)));
   }
 
   /**
@@ -87,7 +98,8 @@ public final class Elementary {
 
   /** {@code inner} up to a size of x, and beyond it, whatever that holds, one of two constants. */
   private Real withTails(Real x, double size, double below, Real inner, double above) {
-    return constant(size).ifLess(x.abs(), x.ifLess(constant(0), constant(below), constant(above)), inner);
+    return constant(size)
+        .ifLess(x.abs(), x.ifLess(constant(0), constant(below), constant(above)), inner);
   }
 
   Real softplus(Real x) {

@@ -1,11 +1,11 @@
 package dev.backprop.core.internal.codegen;
 
 import java.util.ArrayList;
-import java.util.stream.DoubleStream;
-import java.util.List;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** A polynomial that approximates a function, found when a kernel first needs it. */
@@ -63,7 +63,10 @@ final class Polynomial {
     while (terms.size() > 1) {
       List<Real> joined = new ArrayList<>();
       for (int low = 0; low < terms.size(); low += 2) {
-        joined.add(low + 1 == terms.size() ? terms.get(low) : terms.get(low + 1).timesPlus(power, terms.get(low)));
+        joined.add(
+            low + 1 == terms.size()
+                ? terms.get(low)
+                : terms.get(low + 1).timesPlus(power, terms.get(low)));
       }
       terms = joined;
       power = terms.size() > 1 ? code.let(power.times(power)) : power;

@@ -1,12 +1,13 @@
 package dev.backprop.core.internal.codegen;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.lang.invoke.MethodHandles;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.GeneratorAdapter;
@@ -15,6 +16,13 @@ import org.objectweb.asm.commons.Method;
 /** The class being generated for one kernel. It is hidden, so it is unloaded with its last use. */
 public final class Program {
   static final Type SELF = Type.getObjectType("dev/backprop/core/internal/codegen/Generated");
+
+  /**
+   * At about 95 loads and multiply-adds, JDK 17's first compiler runs out of registers, and the
+   * method may then never be compiled at all. Tests, which enable assertions, hold parts to this.
+   */
+  static final int MAX_PART_CALLS = 88;
+
   private static final Type OBJECT = Type.getType(Object.class);
   private static final Method CONSTRUCTOR = new Method("<init>", "()V");
 
@@ -55,7 +63,10 @@ public final class Program {
         Opcodes.ACC_PUBLIC,
         new Method("run", "([Ljava/lang/Object;[I[D)V"),
         out -> body.accept(new Code(this, out, target)));
-    method(Opcodes.ACC_STATIC, new Method("<clinit>", "()V"), out -> constants.values().forEach(initialiser -> initialiser.accept(out)));
+    method(
+        Opcodes.ACC_STATIC,
+        new Method("<clinit>", "()V"),
+        out -> constants.values().forEach(initialiser -> initialiser.accept(out)));
     writer.visitEnd();
     try {
       Class<?> generated =
@@ -69,22 +80,33 @@ public final class Program {
   /** Adds a static method that takes the kernel's arguments and one more int. */
   Method part(Consumer<GeneratorAdapter> body) {
     Method part = new Method("part" + parts++, "([Ljava/lang/Object;[I[DI)V");
-    method(Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC, part, body);
+    int calls = method(Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC, part, body);
+    assert calls <= MAX_PART_CALLS : "a part has " + calls + " vector operations";
     return part;
   }
 
   /**
-   * Returns the static field that holds a constant vector. Making the vector in place would cost the
-   * JIT as much inlining as the operation that uses it, and it inlines only so much in one method.
+   * Returns the static field that holds a constant vector. Making the vector in place would cost
+   * the JIT as much inlining as the operation that uses it, and it inlines only so much in one
+   * method.
    */
   String constant(Target target, double value) {
     String field = target.precision() + "_" + Long.toHexString(Double.doubleToRawLongBits(value));
     if (!constants.containsKey(field)) {
-      writer.visitField(Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_FINAL, field, target.real().getDescriptor(), null, null).visitEnd();
-      constants.put(field, out -> {
-        new Code(this, out, target).constant(value).emit();
-        out.putStatic(SELF, field, target.real());
-      });
+      writer
+          .visitField(
+              Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_FINAL,
+              field,
+              target.real().getDescriptor(),
+              null,
+              null)
+          .visitEnd();
+      constants.put(
+          field,
+          out -> {
+            new Code(this, out, target).constant(value).emit();
+            out.putStatic(SELF, field, target.real());
+          });
     }
     return field;
   }
@@ -93,11 +115,25 @@ public final class Program {
     written.set(slot);
   }
 
-  private void method(int access, Method method, Consumer<GeneratorAdapter> body) {
-    GeneratorAdapter out = new GeneratorAdapter(access, method, null, null, writer);
+  /** Returns the number of calls that the method makes to the Vector API. */
+  private int method(int access, Method method, Consumer<GeneratorAdapter> body) {
+    int[] calls = {0};
+    MethodVisitor counter =
+        new MethodVisitor(
+            Opcodes.ASM9,
+            writer.visitMethod(access, method.getName(), method.getDescriptor(), null, null)) {
+          @Override
+          public void visitMethodInsn(
+              int opcode, String owner, String name, String descriptor, boolean isInterface) {
+            calls[0] += owner.startsWith("jdk/incubator/") ? 1 : 0;
+            super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+          }
+        };
+    GeneratorAdapter out = new GeneratorAdapter(access, method, counter);
     out.visitCode();
     body.accept(out);
     out.returnValue();
     out.endMethod();
+    return calls[0];
   }
 }

@@ -112,14 +112,22 @@ public final class Real {
     if (other.target.equals(code.target)) {
       return this;
     }
-    return new Real(other, () -> {
-      emit();
-      code.pushOperator(other.target.isDouble() ? "F2D" : "D2F", "Conversion");
-      other.pushSpecies();
-      code.out.push(0);
-      code.invoke(code.target.real(), "convertShape", Target.VECTOR, Target.vectorApi("VectorOperators$Conversion"), Target.SPECIES, Type.INT_TYPE);
-      code.out.checkCast(other.target.real());
-    });
+    return new Real(
+        other,
+        () -> {
+          emit();
+          code.pushOperator(other.target.isDouble() ? "F2D" : "D2F", "Conversion");
+          other.pushSpecies();
+          code.out.push(0);
+          code.invoke(
+              code.target.real(),
+              "convertShape",
+              Target.VECTOR,
+              Target.vectorApi("VectorOperators$Conversion"),
+              Target.SPECIES,
+              Type.INT_TYPE);
+          code.out.checkCast(other.target.real());
+        });
   }
 
   void emit() {

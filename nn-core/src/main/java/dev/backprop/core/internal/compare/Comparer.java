@@ -210,7 +210,12 @@ public final class Comparer {
               Statistics.deviation(figures),
               Statistics.median(defined(runs.get(index).stream().mapToDouble(Run::seconds))),
               difference,
-          (int) DoubleStream.of(differences.get(index)).filter(gap -> higherIsBetter ? gap > 0 : gap < 0).count(), p[index], verdict));
+              (int)
+                  DoubleStream.of(differences.get(index))
+                      .filter(gap -> higherIsBetter ? gap > 0 : gap < 0)
+                      .count(),
+              p[index],
+              verdict));
     }
     return new Comparison(metric, part, entries);
   }

@@ -91,7 +91,10 @@ public final class Columns {
     List<String> absent =
         wanted.stream().map(Column::name).filter(name -> find(name).isEmpty()).toList();
     if (!absent.isEmpty()) {
-      throw new InputException(absent(absent) + ". Every column that training used is needed; to do without one, train with it under ignore");
+      throw new InputException(
+          absent(absent)
+              + ". Every column that training used is needed; to do without one, train with it"
+              + " under ignore");
     }
     return wanted.stream()
         .map(column -> new Column(find(column.name()).orElseThrow().name(), column.type()))

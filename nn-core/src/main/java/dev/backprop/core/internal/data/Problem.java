@@ -68,9 +68,15 @@ public record Problem(
                 .map(test -> labelled(test, Columns.of(test), roles, checkpoint, notes))
                 .orElseGet(() -> part.apply(Splitter.TEST)));
     if (!classes.isEmpty() && classes.get(0).size() == rows.size() && split.validation() > 0) {
-      throw new InputException(dataset.label() + ", column " + Cells.quote(roles.targets().get(0).name()) + ": every row has a class of its own, so there are too few rows of each to learn; the target must be a quantity, or labels that repeat");
+      throw new InputException(
+          dataset.label()
+              + ", column "
+              + Cells.quote(roles.targets().get(0).name())
+              + ": every row has a class of its own, so there are too few rows of each to learn;"
+              + " the target must be a quantity, or labels that repeat");
     }
-    if (problem.training.size() == 0 || (split.validation() > 0 && problem.validation.size() == 0)) {
+    if (problem.training.size() == 0
+        || (split.validation() > 0 && problem.validation.size() == 0)) {
       throw tooFew(dataset, rows.size());
     }
     return problem;

@@ -1,6 +1,5 @@
 package dev.backprop.core.internal.engine;
 
-import java.util.stream.Stream;
 import dev.backprop.api.Loss;
 import dev.backprop.core.internal.codegen.Buffer;
 import dev.backprop.core.internal.codegen.Code;
@@ -10,7 +9,7 @@ import dev.backprop.core.internal.kernel.Call;
 import dev.backprop.core.internal.kernel.Processor;
 import dev.backprop.core.internal.kernel.Store;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a block of rows forward through a network. Used by one thread at a time. */
@@ -87,8 +86,13 @@ final class BlockForward {
     int stride = panels.stride;
     Object function =
         layer.activation() instanceof Activation.Opaque opaque ? opaque.function() : layer;
-    Object[] objects = Stream.concat(Stream.of(panels.store.array(), weights.array(), function, loss == null ? layer : loss),
-        Stream.of(PluginStage.scratch(stage instanceof PluginStage ? layer.units() * stride : 0))).toArray();
+    Object[] objects =
+        Stream.concat(
+                Stream.of(
+                    panels.store.array(), weights.array(), function, loss == null ? layer : loss),
+                Stream.of(
+                    PluginStage.scratch(stage instanceof PluginStage ? layer.units() * stride : 0)))
+            .toArray();
     // Only softmax depends on the stride; other stages see a panel as one flat run.
     String key = stage instanceof SoftmaxStage ? stage.key() + " " + stride : stage.key();
     Call call = processor.call(key, code -> emit(code, stage, stride), INTEGERS, 0, objects);
@@ -111,6 +115,8 @@ final class BlockForward {
             code.integer(COUNT),
             stride,
             learnt,
-            FUNCTION, LOSS, SCRATCH));
+            FUNCTION,
+            LOSS,
+            SCRATCH));
   }
 }

@@ -110,7 +110,7 @@ final class BlockPass {
       int stride = panels.stride;
       if (index == top) {
         fromAbove = null;
-        
+
       } else {
         Layout.Layer above = layout.layers().get(index + 1);
         fromAbove =
@@ -121,7 +121,7 @@ final class BlockPass {
                 new Matrix(work, panels.at(index, Signal.DELTA), stride, 1),
                 layer.units(),
                 stride);
-        }
+      }
       toDeltas = forward.bind(panels.stages.get(index).backward(), index);
       deltaRows = processor.store(stride * layer.pitch());
       toRows =
@@ -159,9 +159,12 @@ final class BlockPass {
       toGradient.run(layer.units(), rows, accumulate);
       for (int constant = 0; constant < layer.activation().learnt().size(); constant++) {
         int at = layer.learntAt() + constant;
-        double sum = share * panels.sum(panels.at(index, Signal.LEARNT) + constant * panels.bufferSize(index),
-                layer.units(),
-                rows);
+        double sum =
+            share
+                * panels.sum(
+                    panels.at(index, Signal.LEARNT) + constant * panels.bufferSize(index),
+                    layer.units(),
+                    rows);
         gradient.set(at, accumulate ? gradient.get(at) + sum : sum);
       }
     }

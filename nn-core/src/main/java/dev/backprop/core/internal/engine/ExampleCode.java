@@ -1,21 +1,18 @@
 package dev.backprop.core.internal.engine;
 
-import java.util.function.BiFunction;
-import dev.backprop.api.Loss;
 import dev.backprop.core.internal.codegen.Buffer;
 import dev.backprop.core.internal.codegen.Code;
 import dev.backprop.core.internal.codegen.Index;
 import dev.backprop.core.internal.codegen.Real;
-import dev.backprop.core.internal.kernel.Processor;
 import dev.backprop.core.internal.kernel.Store;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Emits the code that takes one example through a network of a fixed shape: steps c to f of the
@@ -54,10 +51,10 @@ final class ExampleCode {
   /**
    * Loops of up to this many vector operations are written out, as the JIT's own set-up is dear.
    */
-  private static final int UNROLLED = 24;
+  private static final int UNROLLED = 36;
 
   /** The cost of a stage that can share a method, and so its registers, with the step before it. */
-  private static final int SMALL_STAGE = 32;
+  private static final int SMALL_STAGE = 26;
 
   private final List<Shape> layers = new ArrayList<>();
   private final int top;
@@ -97,7 +94,8 @@ final class ExampleCode {
               space.at(index, Signal.OUTPUT),
               space.bufferSize(index),
               transposedAt(layout, index),
-              space.stages.get(index).forward(), space.stages.get(index).backward()));
+              space.stages.get(index).forward(),
+              space.stages.get(index).backward()));
     }
   }
 
@@ -105,9 +103,7 @@ final class ExampleCode {
   static int transposedAt(Layout layout, int layer) {
     int at = 0;
     for (int index = 1; index < layer; index++) {
-      at +=
-          layout.layers().get(index).units()
-              * layout.layers().get(index - 1).pitch();
+      at += layout.layers().get(index).units() * layout.layers().get(index - 1).pitch();
     }
     return at;
   }
@@ -142,27 +138,71 @@ final class ExampleCode {
             forward(code, index, example);
           }
           for (int index = top; index >= 0; index--) {
-            int number = index;
-            if (index > 0) {
-              withStages(code, index - 1, layers.get(index - 1).backward(), example, (part, row) -> passDown(part, number));
-            }
-            code.part(example, (part, row) -> correct(part, number, row));
+            backward(code, index, example);
           }
         });
   }
 
   private void forward(Code code, int index, Index example) {
-    withStages(code, index, layers.get(index).forward(), example, (part, row) -> nets(part, index, row));
+    Shape layer = layers.get(index);
+    Step nets = (part, row, group) -> nets(part, index, row, group);
+    parts(code, index, example, nets, layer.inputs() + 1 <= UNROLLED / 3, layer.forward());
   }
 
-  /** Emits a step and then a layer's stages, each as a part, or all as one if they are small. */
-  private void withStages(Code code, int index, List<Stage> stages, Index example, BiConsumer<Code, Index> step) {
-    List<BiConsumer<Code, Index>> steps = new ArrayList<>(List.of(step));
-    stages.forEach(stage -> steps.add((part, row) -> stage(part, index, stage, row)));
-    if (layers.get(index).units() <= code.lanes() && stages.size() == 1 && stages.get(0).cost() <= SMALL_STAGE) {
-      code.part(example, (part, row) -> steps.forEach(each -> each.accept(part, row)));
+  private void backward(Code code, int index, Index example) {
+    Shape layer = layers.get(index);
+    if (index > 0) {
+      parts(
+          code,
+          index - 1,
+          example,
+          (part, row, group) -> passDown(part, index, group),
+          true,
+          layers.get(index - 1).backward());
+    }
+    parts(
+        code,
+        index,
+        example,
+        (part, row, group) -> correct(part, index, row, group),
+        false,
+        List.of());
+    if (index == top || layer.learnt() > 0) {
+      code.part(example, (part, row) -> tally(part, index));
+    }
+  }
+
+  /** Work on one group of a layer's units, for the example that starts at {@code row}. */
+  private interface Step {
+    void emit(Code code, Index row, ColumnGroup group);
+  }
+
+  /**
+   * Emits a step over a layer's units and then its stages, each as a part. A short step on a single
+   * vector shares one part, and so its registers, with a small stage.
+   */
+  private void parts(
+      Code code, int index, Index example, Step step, boolean isShort, List<Stage> stages) {
+    int units = layers.get(index).units();
+    List<BiConsumer<Code, Index>> parts = new ArrayList<>();
+    for (ColumnGroup group :
+        ColumnGroup.covering(
+            units,
+            code.lanes(),
+            momentum || !code.target().fused() ? VECTORS_AT_ONCE / 2 : VECTORS_AT_ONCE)) {
+      parts.add((part, row) -> step.emit(part, row, group));
+    }
+    stages.forEach(stage -> parts.add((part, row) -> stage(part, index, stage, row)));
+    if (isShort
+        && units <= code.lanes()
+        && !code.target().isDouble()
+        && code.target().fused()
+        && stages.size() == 1
+        && stages.get(0) instanceof FormulaStage stage
+        && stage.cost() <= SMALL_STAGE) {
+      code.part(example, (part, row) -> parts.forEach(each -> each.accept(part, row)));
     } else {
-      steps.forEach(each -> code.part(example, each));
+      parts.forEach(each -> code.part(example, each));
     }
   }
 
@@ -170,62 +210,86 @@ final class ExampleCode {
     Shape layer = layers.get(index);
     Buffer work = code.buffer(WORK);
     Buffer targets = code.buffer(EXAMPLES).at(row.plus(1 + layers.get(0).inputs()));
-    IntFunction<Buffer> buffers = buffer -> buffer == Signal.TARGET.buffer() ? targets : work.at(layer.buffersAt() + buffer * layer.bufferSize());
-    stage.emit(code, new Stage.Site(buffers, Index.of(layer.units()), 1, code.buffer(WEIGHTS).at(layer.learntAt()), FUNCTIONS + index, LOSS, SCRATCH));
+    IntFunction<Buffer> buffers =
+        buffer ->
+            buffer == Signal.TARGET.buffer()
+                ? targets
+                : work.at(layer.buffersAt() + buffer * layer.bufferSize());
+    stage.emit(
+        code,
+        new Stage.Site(
+            buffers,
+            Index.of(layer.units()),
+            1,
+            code.buffer(WEIGHTS).at(layer.learntAt()),
+            FUNCTIONS + index,
+            LOSS,
+            SCRATCH));
   }
 
   /** Step c: net = Σ W·X − K. */
-  private void nets(Code code, int index, Index row) {
+  private void nets(Code code, int index, Index row, ColumnGroup group) {
     Shape layer = layers.get(index);
     Buffer feed = feed(code, index, row);
     Buffer weights = code.buffer(WEIGHTS).at(layer.at());
     Buffer nets = signal(code, layer, Signal.NET);
-    eachGroup(
+    group.each(
         code,
-        layer.units(),
         columns -> {
-          BiFunction<Index, Integer, List<Code.Variable>> sum = (first, terms) -> {
-        List<Code.Variable> sums = zeros(code, columns.size());
-        sweep(code, terms, columns.size(), term -> {
-          Index from = first.plus(term);
-          Real input = code.let(feed.at(from).broadcast(code));
-          for (int v = 0; v < columns.size(); v++) {
-            Real weight = weights.at(from.times(layer.pitch())).at(columns.get(v)).load(code);
-            sums.get(v).set(input.timesPlus(weight, sums.get(v).get()));
+          BiFunction<Index, Integer, List<Code.Variable>> sum =
+              (first, terms) -> {
+                List<Code.Variable> sums = zeros(code, columns.size());
+                sweep(
+                    code,
+                    terms,
+                    1 + 2 * columns.size(),
+                    term -> {
+                      Index from = first.plus(term);
+                      Real input = code.let(feed.at(from).broadcast(code));
+                      for (int v = 0; v < columns.size(); v++) {
+                        Real weight =
+                            weights.at(from.times(layer.pitch())).at(columns.get(v)).load(code);
+                        sums.get(v).set(input.timesPlus(weight, sums.get(v).get()));
+                      }
+                    });
+                return sums;
+              };
+          int depth = layer.inputs() + 1;
+          int piece =
+              Product.isTall(layer.units()) ? depth : Product.piece(depth, layer.units(), true);
+          int last = (depth - 1) / piece * piece;
+          List<Code.Variable> totals =
+              last == 0 ? sum.apply(Index.of(0), depth) : zeros(code, columns.size());
+          if (last > 0) {
+            Consumer<List<Code.Variable>> add =
+                sums ->
+                    IntStream.range(0, sums.size())
+                        .forEach(
+                            v -> totals.get(v).set(totals.get(v).get().plus(sums.get(v).get())));
+            code.loop(
+                Index.of(0), Index.of(last), piece, first -> add.accept(sum.apply(first, piece)));
+            add.accept(sum.apply(Index.of(last), depth - last));
           }
-        });
-        return sums;
-      };
-      int depth = layer.inputs() + 1;
-      int piece = Product.piece(depth, layer.units(), true);
-      int last = (depth - 1) / piece * piece;
-      List<Code.Variable> totals = last == 0 ? sum.apply(Index.of(0), depth) : zeros(code, columns.size());
-      if (last > 0) {
-        Consumer<List<Code.Variable>> add = sums -> IntStream.range(0, sums.size()).forEach(v -> totals.get(v).set(totals.get(v).get().plus(sums.get(v).get())));
-        sweep(code, last / piece, piece * columns.size() / 2, number -> add.accept(sum.apply(number.times(piece), piece)));
-        add.accept(sum.apply(Index.of(last), depth - last));
-      }
-      store(nets, columns, totals);
+          store(nets, columns, totals);
         });
   }
 
   /** Step d: Σ W·G for the layer below, from each weight as it was before its correction. */
-  private void passDown(Code code, int index) {
+  private void passDown(Code code, int index, ColumnGroup group) {
     Shape layer = layers.get(index);
     Shape below = layers.get(index - 1);
     Buffer deltas = signal(code, layer, Signal.DELTA);
     Buffer outputs = signal(code, below, Signal.OUTPUT);
     Corrector corrector = new Corrector(code, TRANSPOSED, TRANSPOSED_VELOCITY);
     Real step = code.number(STEP);
-    eachGroup(
+    group.each(
         code,
-        layer.inputs(),
         columns -> {
           List<Code.Variable> sums = zeros(code, columns.size());
           sweep(
               code,
               layer.units(),
-              2 * columns.size(),
+              2 + (2 + corrector.operations()) * columns.size(),
               to -> {
                 Real delta = code.let(deltas.at(to).broadcast(code));
                 Real scaled = code.let(delta.times(step));
@@ -242,15 +306,14 @@ final class ExampleCode {
   }
 
   /** Steps e and f: W += L·G·X. */
-  private void correct(Code code, int index, Index row) {
+  private void correct(Code code, int index, Index row, ColumnGroup group) {
     Shape layer = layers.get(index);
     Buffer feed = feed(code, index, row);
     Buffer deltas = signal(code, layer, Signal.DELTA);
     Corrector corrector = new Corrector(code, WEIGHTS, VELOCITY);
     Real step = code.number(STEP);
-    eachGroup(
+    group.each(
         code,
-        layer.units(),
         columns -> {
           List<Real> scaled =
               columns.stream()
@@ -259,7 +322,7 @@ final class ExampleCode {
           sweep(
               code,
               layer.inputs() + 1,
-              columns.size(),
+              1 + corrector.operations() * columns.size(),
               from -> {
                 Real input = code.let(feed.at(from).broadcast(code));
                 for (int v = 0; v < columns.size(); v++) {
@@ -270,6 +333,11 @@ final class ExampleCode {
                 }
               });
         });
+  }
+
+  /** Corrects the layer's learnt constants, and adds up the output layer's losses. */
+  private void tally(Code code, int index) {
+    Shape layer = layers.get(index);
     correctLearnt(code.scalar(), layer);
     if (index == top) {
       Buffer losses = signal(code, layer, Signal.LOSS);
@@ -305,6 +373,11 @@ final class ExampleCode {
       decay = momentum ? code.number(MOMENTUM) : code.constant(0);
     }
 
+    /** The vector operations that a correction takes. */
+    int operations() {
+      return momentum ? 11 : 3;
+    }
+
     /** Adds a · b to the weights at a position, and returns what they were. */
     Real correct(Index at, Real a, Real b) {
       Real before = code.let(weights.at(at).load(code));
@@ -330,24 +403,6 @@ final class ExampleCode {
     return code.buffer(WORK).at(layer.buffersAt() + signal.buffer() * layer.bufferSize());
   }
 
-  /** Covers a row of columns with groups of vectors, and gives the body where each one starts. */
-  private static void eachGroup(Code code, int columns, Consumer<List<Index>> body) {
-    int lanes = code.lanes();
-    int vectors = (columns + lanes - 1) / lanes;
-    int whole = vectors / VECTORS_AT_ONCE * VECTORS_AT_ONCE;
-    BiConsumer<Index, Integer> group =
-        (first, size) ->
-            body.accept(IntStream.range(0, size).mapToObj(v -> first.plus(v * lanes)).toList());
-    code.loop(
-        Index.of(0),
-        Index.of(whole * lanes),
-        VECTORS_AT_ONCE * lanes,
-        first -> group.accept(first, VECTORS_AT_ONCE));
-    if (whole < vectors) {
-      group.accept(Index.of(whole * lanes), vectors - whole);
-    }
-  }
-
   private static void sweep(Code code, int count, int operations, Consumer<Index> body) {
     if (count * operations > UNROLLED) {
       code.loop(Index.of(0), Index.of(count), 1, body);
@@ -357,7 +412,8 @@ final class ExampleCode {
   }
 
   private static List<Code.Variable> zeros(Code code, int count) {
-    return IntStream.range(0, count).mapToObj(unused -> code.variable(code.constant(0))).toList();
+    Real zero = code.let(code.constant(0));
+    return IntStream.range(0, count).mapToObj(unused -> code.variable(zero)).toList();
   }
 
   private static void store(Buffer buffer, List<Index> columns, List<Code.Variable> sums) {

@@ -1,6 +1,7 @@
 package dev.backprop.core.internal.engine;
 
 import java.util.List;
+
 /** How a network's inputs come from a row of numbers: each is one column, scaled and shifted. */
 public final class Feed {
   final int[] columns;

@@ -1,19 +1,19 @@
 package dev.backprop.core.internal.engine;
 
-import java.util.Collection;
-import java.util.LinkedHashSet;
-import dev.backprop.api.Operator;
-import java.util.Set;
 import dev.backprop.api.Formula;
+import dev.backprop.api.Operator;
 import dev.backprop.core.internal.codegen.Buffer;
 import dev.backprop.core.internal.codegen.Code;
 import dev.backprop.core.internal.codegen.FormulaCode;
 import dev.backprop.core.internal.codegen.Real;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Assignments of formulas to signals, made for every element in one pass. */
@@ -28,8 +28,7 @@ record FormulaStage(List<Assignment> assignments, List<String> learnt) implement
     public String toString() {
       return variable + " = " + formula;
     }
-
-    }
+  }
 
   /** The distinct operations in some formulas, each after its operands. */
   static Set<Formula.Operation> operations(Collection<Formula> formulas) {
@@ -69,12 +68,18 @@ record FormulaStage(List<Assignment> assignments, List<String> learnt) implement
 
   @Override
   public int cost() {
-    return assignments.size() + operations(assignments.stream().map(Assignment::formula).toList()).stream().mapToInt(operation -> cost(operation.operator())).sum();
+    return assignments.size()
+        + operations(assignments.stream().map(Assignment::formula).toList()).stream()
+            .mapToInt(operation -> cost(operation.operator()))
+            .sum();
   }
 
   @Override
   public int lastBuffer() {
-    return assignments.stream().mapToInt(assignment -> Signal.buffer(assignment.variable())).max().orElse(0);
+    return assignments.stream()
+        .mapToInt(assignment -> Signal.buffer(assignment.variable()))
+        .max()
+        .orElse(0);
   }
 
   @Override

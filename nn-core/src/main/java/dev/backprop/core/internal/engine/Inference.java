@@ -1,10 +1,11 @@
 package dev.backprop.core.internal.engine;
 
-import dev.backprop.core.internal.kernel.Call;
-import org.jspecify.annotations.Nullable;
 import dev.backprop.core.Precision;
+import dev.backprop.core.internal.kernel.Call;
 import dev.backprop.core.internal.kernel.Processor;
 import dev.backprop.core.internal.kernel.Store;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Runs rows of float64 values through a trained network. A row gives the same bits alone as in a
  * block. Used by one thread at a time; the weights may be shared.
@@ -71,7 +72,9 @@ public final class Inference {
     Single one = single();
     Store work = one.space.store;
     for (int input = 0; input < inputCount; input++) {
-      work.set(one.inputsAt + input, row[feed.columns[input]] * feed.factors[input] + feed.offsets[input]);
+      work.set(
+          one.inputsAt + input,
+          row[feed.columns[input]] * feed.factors[input] + feed.offsets[input]);
     }
     one.run(outputs, position);
     return Double.isFinite(work.get(one.firstNetAt));
@@ -101,7 +104,13 @@ public final class Inference {
 
     Single() {
       ExampleCode code = new ExampleCode(layout, space, false);
-      call = processor.call("predict " + code.key(), code::emitForward, 0, 0, ExampleCode.arguments(layout, space, weights));
+      call =
+          processor.call(
+              "predict " + code.key(),
+              code::emitForward,
+              0,
+              0,
+              ExampleCode.arguments(layout, space, weights));
     }
 
     void run(double[] outputs, int row) {
@@ -111,14 +120,23 @@ public final class Inference {
   }
 
   private final class Block {
-    private final BlockForward forward = new BlockForward(processor, layout, weights, BlockForward.MAX_ROWS, null);
+    private final BlockForward forward =
+        new BlockForward(processor, layout, weights, BlockForward.MAX_ROWS, null);
     final Workspace panels = forward.panels;
     final Transposer in = inputs(Transposer.Way.TO_PANEL);
     final Transposer fed = inputs(Transposer.Way.FED_TO_PANEL);
-    private final Transposer out = new Transposer(processor, Transposer.Way.FROM_PANEL, Precision.FLOAT64, panels, panels.at(top, Signal.OUTPUT), outputCount);
+    private final Transposer out =
+        new Transposer(
+            processor,
+            Transposer.Way.FROM_PANEL,
+            Precision.FLOAT64,
+            panels,
+            panels.at(top, Signal.OUTPUT),
+            outputCount);
 
     private Transposer inputs(Transposer.Way way) {
-      return new Transposer(processor, way, Precision.FLOAT64, panels, panels.inputsAt + panels.stride, inputCount);
+      return new Transposer(
+          processor, way, Precision.FLOAT64, panels, panels.inputsAt + panels.stride, inputCount);
     }
 
     void run(double[] outputs, int rows) {

@@ -21,7 +21,6 @@ public final class Layout {
   /** The most parameters that a network may have. */
   public static final int MAX_PARAMETERS = 50_000_000;
 
-  
   private final List<Layer> layers;
   private final List<Span> spans;
   private final List<Objective.Block> blocks;
@@ -50,8 +49,6 @@ public final class Layout {
       return Processor.padded(width);
     }
   }
-
-  
 
   /**
    * Lays a network out.

@@ -181,10 +181,8 @@ public final class NetworkObjective implements Objective {
 
   @Override
   public Update compile(String rule) {
-    return shards.rule(rule,
-        Set.of(PARAMETERS, GRADIENT),
-        this::store,
-        () -> examplePassIsStale = true);
+    return shards.rule(
+        rule, Set.of(PARAMETERS, GRADIENT), this::store, () -> examplePassIsStale = true);
   }
 
   @Override

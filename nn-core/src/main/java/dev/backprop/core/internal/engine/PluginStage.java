@@ -1,23 +1,23 @@
 package dev.backprop.core.internal.engine;
 
-import dev.backprop.core.internal.codegen.Buffer;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import dev.backprop.core.Precision;
-import dev.backprop.core.internal.kernel.Processor;
-import java.util.stream.Stream;
 import dev.backprop.api.Loss;
 import dev.backprop.api.Plugin;
 import dev.backprop.api.TransferFunction;
+import dev.backprop.core.Precision;
+import dev.backprop.core.internal.codegen.Buffer;
 import dev.backprop.core.internal.codegen.Code;
 import dev.backprop.core.internal.codegen.Real;
+import dev.backprop.core.internal.kernel.Processor;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Calls a plugin's own methods for every element. Each plugin class gets its own copy of the loop,
- * so the JIT sees one receiver there and inlines it. The loop runs over float64 arrays of its own, all at one
- * index, which is the only form that the JIT vectorises by itself.
+ * so the JIT sees one receiver there and inlines it. The loop runs over float64 arrays of its own,
+ * all at one index, which is the only form that the JIT vectorises by itself.
  *
  * @param owner the interface that declares the methods
  * @param implementation tells plugin classes apart, without keeping them loaded
@@ -71,16 +71,29 @@ record PluginStage(
     }
     for (int index = 0; index < results.size(); index++) {
       Buffer output = scratch.apply(inputs.size() + index);
-      Function<List<Real>, Real> method = code.method(owner == Loss.class ? site.lossSlot() : site.functionSlot(), owner, results.get(index).method());
-      code.eachVector(site.count(), i -> output.at(i).store(method.apply(inputs.stream().map(input -> input.at(i).load(code)).toList())));
+      Function<List<Real>, Real> method =
+          code.method(
+              owner == Loss.class ? site.lossSlot() : site.functionSlot(),
+              owner,
+              results.get(index).method());
+      code.eachVector(
+          site.count(),
+          i ->
+              output
+                  .at(i)
+                  .store(
+                      method.apply(inputs.stream().map(input -> input.at(i).load(code)).toList())));
     }
     for (int index = 0; index < results.size(); index++) {
-      site.of(results.get(index).signal()).copyFrom(vector, scratch.apply(inputs.size() + index), site.count());
+      site.of(results.get(index).signal())
+          .copyFrom(vector, scratch.apply(inputs.size() + index), site.count());
     }
   }
 
   /** The arrays that such stages work in, for buffers of up to this many elements. */
   static Object[] scratch(int count) {
-    return Stream.generate(() -> new double[Processor.padded(count)]).limit(SCRATCH_ARRAYS).toArray();
+    return Stream.generate(() -> new double[Processor.padded(count)])
+        .limit(SCRATCH_ARRAYS)
+        .toArray();
   }
 }

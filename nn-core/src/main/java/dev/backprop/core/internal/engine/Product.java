@@ -9,6 +9,7 @@ import dev.backprop.core.internal.kernel.Call;
 import dev.backprop.core.internal.kernel.Processor;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /**
  * The matrix product behind every pass over a block: C = A · B, or C += A · B.
@@ -68,12 +69,21 @@ final class Product {
     outputRow = c.row();
     zeros = processor.store(Processor.padded(maxColumns)).array();
     wideColumns = processor.precision() == Precision.FLOAT64 ? 32 : 64;
-    boolean tall = rows >= TALL;
-    wide = processor.call("wide product " + tall, code -> emitWide(code, tall), INTEGERS, 0, a.array(), b.array(), c.array(), zeros);
+    boolean tall = isTall(rows);
+    wide =
+        processor.call(
+            "wide product " + tall,
+            code -> emitWide(code, tall),
+            INTEGERS,
+            0,
+            a.array(),
+            b.array(),
+            c.array(),
+            zeros);
     narrow =
         processor.call(
-            "narrow product",
-            code -> emit(code, 8, 1),
+            "narrow product " + tall,
+            code -> emit(code, 8, 1, tall),
             INTEGERS,
             0,
             a.array(),
@@ -82,10 +92,10 @@ final class Product {
             zeros);
     for (Call call : List.of(wide, narrow)) {
       int[] arguments = call.integers;
-      
+
       arguments[A_ROW] = a.row();
       arguments[A_STEP] = a.column();
-      
+
       arguments[B_STEP] = b.row();
       arguments[C_AT] = c.at();
       arguments[C_ROW] = c.row();
@@ -100,14 +110,25 @@ final class Product {
   }
 
   /**
-   * How many terms of a sum are added up before they join its total. This decides the rounding, so
-   * it depends on the sizes alone, and the code for single examples follows it too.
+   * Whether each piece of a sum goes on from the last one's total, as though it had not been cut.
+   * Otherwise each is summed from zero, and then added.
+   */
+  static boolean isTall(int rows) {
+    return rows >= TALL;
+  }
+
+  /**
+   * How many terms of a sum are taken in one sweep. This can decide the rounding, so it depends on
+   * the sizes alone, and the code for single examples follows it too.
    *
    * @param hurried whether a single row must be quick too. It waits on each term in turn, so the
    *     sums of a narrow layer are cut short, for the processor to work on them side by side.
    */
   static int piece(int depth, int rows, boolean hurried) {
-    int pieces = Math.max((depth + MAX_DEPTH - 1) / MAX_DEPTH, hurried && rows <= 32 ? Math.min(4, depth / 8) : 1);
+    int pieces =
+        Math.max(
+            (depth + MAX_DEPTH - 1) / MAX_DEPTH,
+            hurried && !isTall(rows) ? Math.min(4, depth / 8) : 1);
     return (depth + pieces - 1) / pieces;
   }
 
@@ -118,7 +139,13 @@ final class Product {
   void run(int columns, int depth, int piece, boolean accumulate) {
     int split = Processor.padded(columns) / wideColumns * wideColumns;
     for (int done = 0; done < depth; done += piece) {
-      run(wide, 0, Math.min(split, columns), done, Math.min(piece, depth - done), accumulate || done > 0);
+      run(
+          wide,
+          0,
+          Math.min(split, columns),
+          done,
+          Math.min(piece, depth - done),
+          accumulate || done > 0);
       run(narrow, split, columns, done, Math.min(piece, depth - done), accumulate || done > 0);
     }
   }
@@ -145,11 +172,11 @@ final class Product {
    * 16, 5 × 2 beat 4 × 2 and 6 × 2 by a few per cent on JDK 17 and 25 alike.
    */
   private static void emitWide(Code code, boolean tall) {
-    boolean manyRegisters = code.target().vectorBits() == 512;
-    emit(code, !tall ? 4 : manyRegisters ? 6 : 5, manyRegisters ? 4 : 2);
+    boolean manyRegisters = code.target().vectorBits() == 512 && code.target().fused();
+    emit(code, !tall ? 4 : manyRegisters ? 6 : 5, manyRegisters ? 4 : 2, tall);
   }
 
-  private static void emit(Code code, int tileRows, int tileVectors) {
+  private static void emit(Code code, int tileRows, int tileVectors, boolean tall) {
     int lanes = code.lanes();
     code.loop(
         code.integer(FIRST_COLUMN),
@@ -157,10 +184,12 @@ final class Product {
         tileVectors * lanes,
         column ->
             code.part(
-                column, (part, first) -> emitColumnOfTiles(part, first, tileRows, tileVectors)));
+                column,
+                (part, first) -> emitColumnOfTiles(part, first, tileRows, tileVectors, tall)));
   }
 
-  private static void emitColumnOfTiles(Code code, Index column, int tileRows, int tileVectors) {
+  private static void emitColumnOfTiles(
+      Code code, Index column, int tileRows, int tileVectors, boolean tall) {
     int lanes = code.lanes();
     Buffer a = code.buffer(A).at(code.integer(A_AT));
     Buffer b = code.buffer(B).at(code.integer(B_AT).plus(column)).fixed(code);
@@ -173,10 +202,21 @@ final class Product {
         tileRows,
         row -> {
           Code.Variable[][] sums = new Code.Variable[tileRows][tileVectors];
-          for (Code.Variable[] line : sums) {
-        Arrays.setAll(line, v -> code.variable(code.constant(0)));
-      }
-      Buffer tile = a.at(row.times(aRow)).fixed(code);
+          IntFunction<Buffer> startOf =
+              r ->
+                  code.buffer(START)
+                      .at(
+                          code.integer(START_AT)
+                              .plus(column)
+                              .plus(row.plus(r).times(code.integer(START_ROW))))
+                      .fixed(code);
+          Real zero = code.let(code.constant(0));
+          for (int r = 0; r < tileRows; r++) {
+            Buffer start = tall ? startOf.apply(r) : null;
+            Arrays.setAll(
+                sums[r], v -> code.variable(start == null ? zero : start.at(v * lanes).load(code)));
+          }
+          Buffer tile = a.at(row.times(aRow)).fixed(code);
           code.loop(
               Index.of(0),
               code.integer(DEPTH),
@@ -195,14 +235,14 @@ final class Product {
               });
           Buffer c = code.buffer(C).at(code.integer(C_AT).plus(column));
           Index cRow = code.integer(C_ROW);
-      Buffer start = code.buffer(START).at(code.integer(START_AT).plus(column));
-      Index startRow = code.integer(START_ROW);
-      for (int r = 0; r < tileRows; r++) {
-        Buffer from = start.at(row.plus(r).times(startRow)).fixed(code);
-        Buffer to = c.at(row.plus(r).times(cRow)).fixed(code);
-        for (int v = 0; v < tileVectors; v++) {
-          to.at(v * lanes).store(from.at(v * lanes).load(code).plus(sums[r][v].get()));
-        }
+          for (int r = 0; r < tileRows; r++) {
+            Buffer start = tall ? null : startOf.apply(r);
+            Buffer to = c.at(row.plus(r).times(cRow)).fixed(code);
+            for (int v = 0; v < tileVectors; v++) {
+              Real sum = sums[r][v].get();
+              to.at(v * lanes)
+                  .store(start == null ? sum : start.at(v * lanes).load(code).plus(sum));
+            }
           }
         });
   }

@@ -1,6 +1,5 @@
 package dev.backprop.core.internal.engine;
 
-import java.util.stream.Stream;
 import dev.backprop.api.Cells;
 import dev.backprop.api.Formula;
 import dev.backprop.api.Objective;
@@ -22,6 +21,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A trainer's rule for each parameter, compiled into one pass over its vectors. */
@@ -55,7 +55,9 @@ final class Rule implements Objective.Update {
    * @param beforeChange runs before each pass
    */
   Rule(
-      Processor[] processors, Workers workers, Layout layout,
+      Processor[] processors,
+      Workers workers,
+      Layout layout,
       String text,
       Set<String> given,
       Function<String, Store> stores,
@@ -80,7 +82,17 @@ final class Rule implements Objective.Update {
     unset.set(0, scalars.size());
     cost = new FormulaStage(assignments, List.of()).cost();
     Object[] arrays = vectors.stream().map(name -> stores.apply(name).array()).toArray();
-    calls = Stream.of(processors).map(processor -> processor.call("rule " + assignments + vectors, code -> emit(code, assignments, vectors, scalars), 2, scalars.size(), arrays.clone())).toArray(Call[]::new);
+    calls =
+        Stream.of(processors)
+            .map(
+                processor ->
+                    processor.call(
+                        "rule " + assignments + vectors,
+                        code -> emit(code, assignments, vectors, scalars),
+                        2,
+                        scalars.size(),
+                        arrays.clone()))
+            .toArray(Call[]::new);
   }
 
   private static Assignment parse(String line) {

@@ -1,6 +1,5 @@
 package dev.backprop.core.internal.engine;
 
-import java.util.function.Function;
 import dev.backprop.api.Loss;
 import dev.backprop.core.internal.kernel.Processor;
 import dev.backprop.core.internal.kernel.Store;
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +39,7 @@ final class Shards {
   private final double[] losses = new double[MAX_SHARDS];
   private final double[][] squares;
   private final Rule add;
-  
+
   private final Workers.Job gradientJob = (shard, worker) -> run(shard, worker, true);
   private final Workers.Job lossJob = (shard, worker) -> run(shard, worker, false);
 
@@ -72,7 +72,15 @@ final class Shards {
     passes = new BlockPass[workers.threads()][BlockForward.MAX_ROWS / Processor.PADDING];
     squares = new double[MAX_SHARDS][layout.outputs()];
     gradients.add(gradient);
-    add = new Rule(processors, workers, layout, "sum = sum + shard", Set.of("shard"), name -> gradient, () -> {});
+    add =
+        new Rule(
+            processors,
+            workers,
+            layout,
+            "sum = sum + shard",
+            Set.of("shard"),
+            name -> gradient,
+            () -> {});
   }
 
   List<Processor> processors() {
@@ -95,7 +103,7 @@ final class Shards {
       add.redirect(1, gradients.get(shard));
       add.apply();
     }
-    
+
     return meanLoss();
   }
 
@@ -123,7 +131,9 @@ final class Shards {
     count =
         Integer.highestOneBit(
             (int) Math.max(1, Math.min(byWork, Math.min(MAX_SHARDS, rows / LEAST_ROWS))));
-    if (count == 1 && rows > BlockForward.MAX_ROWS && (long) rows * layout.parameters() >= WORK_FOR_TWO) {
+    if (count == 1
+        && rows > BlockForward.MAX_ROWS
+        && (long) rows * layout.parameters() >= WORK_FOR_TWO) {
       count = 2;
     }
   }
@@ -139,7 +149,8 @@ final class Shards {
     }
     if (withGradient) {
       losses[shard] =
-          pass.gradient(examples, order, start(shard), start(shard + 1), gradients.get(shard), 1.0 / rows);
+          pass.gradient(
+              examples, order, start(shard), start(shard + 1), gradients.get(shard), 1.0 / rows);
     } else {
       Arrays.fill(squares[shard], 0);
       losses[shard] =

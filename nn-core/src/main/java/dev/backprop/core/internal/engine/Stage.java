@@ -37,7 +37,8 @@ interface Stage {
       int rows,
       Buffer learnt,
       int functionSlot,
-      int lossSlot, int scratchSlot) {
+      int lossSlot,
+      int scratchSlot) {
     Buffer of(Signal signal) {
       return buffers.apply(signal.buffer());
     }

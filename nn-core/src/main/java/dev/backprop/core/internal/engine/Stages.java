@@ -1,7 +1,5 @@
 package dev.backprop.core.internal.engine;
 
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import dev.backprop.api.Formula;
 import dev.backprop.api.Loss;
 import dev.backprop.api.Operator;
@@ -10,6 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stages that one layer goes through.
@@ -38,16 +38,34 @@ record Stages(List<Stage> forward, List<Stage> backward, int buffers) {
     for (Layout.Layer layer : layout.layers()) {
       Activation activation = layer.activation();
       boolean top = all.size() == layout.layers().size() - 1;
-      int signals = loss == null ? Signal.SLOPE.buffer() : Signal.LEARNT.buffer() + activation.learnt().size();
-      List<Stage> forward = sized(loss != null && top ? output(activation, loss) : forward(activation, loss != null), signals);
+      int signals =
+          loss == null
+              ? Signal.SLOPE.buffer()
+              : Signal.LEARNT.buffer() + activation.learnt().size();
+      List<Stage> forward =
+          sized(
+              loss != null && top ? output(activation, loss) : forward(activation, loss != null),
+              signals);
       List<Stage> backward = loss == null || top ? List.of() : sized(backward(activation), signals);
-      all.add(new Stages(forward, backward, Stream.concat(forward.stream(), backward.stream()).mapToInt(stage -> stage.lastBuffer() + 1).reduce(signals, Math::max)));
+      all.add(
+          new Stages(
+              forward,
+              backward,
+              Stream.concat(forward.stream(), backward.stream())
+                  .mapToInt(stage -> stage.lastBuffer() + 1)
+                  .reduce(signals, Math::max)));
     }
     return all;
   }
 
   private static List<Stage> sized(List<Stage> stages, int firstSpare) {
-    return stages.stream().flatMap(stage -> stage instanceof FormulaStage formulas ? LargeFormulas.split(formulas, firstSpare).stream() : Stream.of(stage)).toList();
+    return stages.stream()
+        .flatMap(
+            stage ->
+                stage instanceof FormulaStage formulas
+                    ? LargeFormulas.split(formulas, firstSpare).stream()
+                    : Stream.of(stage))
+        .toList();
   }
 
   /** From nets to outputs and, in training, to what the way back will need. */

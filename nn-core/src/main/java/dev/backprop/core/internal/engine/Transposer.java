@@ -1,15 +1,16 @@
 package dev.backprop.core.internal.engine;
 
-import java.util.function.BiFunction;
+import dev.backprop.core.Precision;
 import dev.backprop.core.internal.codegen.Buffer;
-import dev.backprop.core.internal.kernel.Call;
 import dev.backprop.core.internal.codegen.Code;
 import dev.backprop.core.internal.codegen.Index;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.backprop.core.Precision;
-import dev.backprop.core.internal.kernel.Processor;
 import dev.backprop.core.internal.codegen.Real;
+import dev.backprop.core.internal.kernel.Call;
+import dev.backprop.core.internal.kernel.Processor;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+
 /**
  * Moves values between rows, [row][unit], and a panel, [unit][row].
  *
@@ -57,18 +58,34 @@ final class Transposer {
   }
 
   /** Prepares to move the first {@code units} units of the panel at {@code panelAt}. */
-  Transposer(Processor processor, Way way, Precision ofRows, Workspace panels, int panelAt, int units) {
+  Transposer(
+      Processor processor, Way way, Precision ofRows, Workspace panels, int panelAt, int units) {
     this.panelAt = panelAt;
     int stride = panels.stride;
     Object array = panels.store.array();
     int whole = units / CHUNK * CHUNK;
-    calls = IntStream.of(whole == 0 ? 0 : CHUNK, units - whole).filter(size -> size > 0).mapToObj(size -> {
-      Call call = processor.scalarCall("transpose " + way + " " + ofRows + " " + stride + " " + size, code -> emit(code, way, ofRows, stride, size), INTEGERS, 1, array, array, NO_ORDER, array, array);
-      call.integers[PANEL_AT] = panelAt;
-      call.integers[FIRST_UNIT] = size == CHUNK ? 0 : whole;
-      call.integers[END_UNIT] = size == CHUNK ? whole : units;
-      return call;
-    }).toArray(Call[]::new);
+    calls =
+        IntStream.of(whole == 0 ? 0 : CHUNK, units - whole)
+            .filter(size -> size > 0)
+            .mapToObj(
+                size -> {
+                  Call call =
+                      processor.scalarCall(
+                          "transpose " + way + " " + ofRows + " " + stride + " " + size,
+                          code -> emit(code, way, ofRows, stride, size),
+                          INTEGERS,
+                          1,
+                          array,
+                          array,
+                          NO_ORDER,
+                          array,
+                          array);
+                  call.integers[PANEL_AT] = panelAt;
+                  call.integers[FIRST_UNIT] = size == CHUNK ? 0 : whole;
+                  call.integers[END_UNIT] = size == CHUNK ? whole : units;
+                  return call;
+                })
+            .toArray(Call[]::new);
   }
 
   /** Moves {@code count} rows, the first at {@code at} and each {@code pitch} after the last. */
@@ -102,7 +119,9 @@ final class Transposer {
     }
   }
 
-  /** Reads each cache line of some rows in order, which the processor fetches three times faster. */
+  /**
+   * Reads each cache line of some rows in order, which the processor fetches three times faster.
+   */
   private void touch(double[][] rows, int first, int count) {
     long bits = 0;
     for (int row = first; row < first + count; row++) {
@@ -124,41 +143,77 @@ final class Transposer {
     Index first = code.integer(FIRST);
     Index count = code.integer(COUNT);
     Buffer panel = code.buffer(PANEL).at(code.integer(PANEL_AT));
-    code.loop(code.integer(FIRST_UNIT), code.integer(END_UNIT), size, chunk -> {
-      Buffer units = panel.at(chunk.times(stride)).fixed(code);
-      if (way == Way.FED_TO_PANEL) {
-        emitFeed(code.scalar(Precision.FLOAT64), chunk, size, first, count, (position, unit) -> units.at(position).at(unit * stride));
-        return;
-      }
-      Buffer rows = code.buffer(ROWS, ofRows).at(code.integer(ROWS_AT).plus(chunk));
-      Index pitch = code.integer(PITCH);
-      Real factor = code.number(0);
-      code.loop(Index.of(0), count, 1, position -> {
-        Index number = way == Way.PICKED_TO_PANEL ? code.lookUp(ORDER, first.plus(position)) : position;
-        Buffer row = rows.at(number.times(pitch)).fixed(code);
-        for (int unit = 0; unit < size; unit++) {
-          Buffer inPanel = units.at(position).at(unit * stride);
-          switch (way) {
-            case FROM_PANEL -> row.at(unit).store(inPanel.load(code));
-            case SCALED_FROM_PANEL -> row.at(unit).store(inPanel.load(code).times(factor));
-            default -> inPanel.store(row.at(unit).load(code));
+    code.loop(
+        code.integer(FIRST_UNIT),
+        code.integer(END_UNIT),
+        size,
+        chunk -> {
+          Buffer units = panel.at(chunk.times(stride)).fixed(code);
+          if (way == Way.FED_TO_PANEL) {
+            emitFeed(
+                code.scalar(Precision.FLOAT64),
+                chunk,
+                size,
+                first,
+                count,
+                (position, unit) -> units.at(position).at(unit * stride));
+            return;
           }
-        }
-      });
-    });
+          Buffer rows = code.buffer(ROWS, ofRows).at(code.integer(ROWS_AT).plus(chunk));
+          Index pitch = code.integer(PITCH);
+          Real factor = code.number(0);
+          code.loop(
+              Index.of(0),
+              count,
+              1,
+              position -> {
+                Index number =
+                    way == Way.PICKED_TO_PANEL
+                        ? code.lookUp(ORDER, first.plus(position))
+                        : position;
+                Buffer row = rows.at(number.times(pitch)).fixed(code);
+                for (int unit = 0; unit < size; unit++) {
+                  Buffer inPanel = units.at(position).at(unit * stride);
+                  switch (way) {
+                    case FROM_PANEL -> row.at(unit).store(inPanel.load(code));
+                    case SCALED_FROM_PANEL -> row.at(unit).store(inPanel.load(code).times(factor));
+                    default -> inPanel.store(row.at(unit).load(code));
+                  }
+                }
+              });
+        });
   }
 
-  private static void emitFeed(Code code, Index chunk, int size, Index first, Index count, BiFunction<Index, Integer, Buffer> inPanel) {
-    List<Index> columns = IntStream.range(0, size).mapToObj(unit -> code.lookUp(ORDER, chunk.plus(unit))).toList();
+  private static void emitFeed(
+      Code code,
+      Index chunk,
+      int size,
+      Index first,
+      Index count,
+      BiFunction<Index, Integer, Buffer> inPanel) {
+    List<Index> columns =
+        IntStream.range(0, size).mapToObj(unit -> code.lookUp(ORDER, chunk.plus(unit))).toList();
     Buffer factors = code.buffer(FACTORS).at(chunk);
     Buffer offsets = code.buffer(OFFSETS).at(chunk);
-    List<Real> factor = IntStream.range(0, size).mapToObj(unit -> code.let(factors.at(unit).load(code))).toList();
-    List<Real> offset = IntStream.range(0, size).mapToObj(unit -> code.let(offsets.at(unit).load(code))).toList();
-    code.loop(Index.of(0), count, 1, position -> {
-      Buffer row = code.row(ROWS, first.plus(position));
-      for (int unit = 0; unit < size; unit++) {
-        inPanel.apply(position, unit).store(row.at(columns.get(unit)).load(code).times(factor.get(unit)).plus(offset.get(unit)));
-      }
-    });
+    List<Real> factor =
+        IntStream.range(0, size).mapToObj(unit -> code.let(factors.at(unit).load(code))).toList();
+    List<Real> offset =
+        IntStream.range(0, size).mapToObj(unit -> code.let(offsets.at(unit).load(code))).toList();
+    code.loop(
+        Index.of(0),
+        count,
+        1,
+        position -> {
+          Buffer row = code.row(ROWS, first.plus(position));
+          for (int unit = 0; unit < size; unit++) {
+            inPanel
+                .apply(position, unit)
+                .store(
+                    row.at(columns.get(unit))
+                        .load(code)
+                        .times(factor.get(unit))
+                        .plus(offset.get(unit)));
+          }
+        });
   }
 }

@@ -1,10 +1,10 @@
 package dev.backprop.core.internal.engine;
 
 import dev.backprop.api.Loss;
-import org.jspecify.annotations.Nullable;
 import dev.backprop.core.internal.kernel.Processor;
 import dev.backprop.core.internal.kernel.Store;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The scratch memory of one pass: for each layer, a buffer for each of its signals. */
 final class Workspace {
@@ -35,7 +35,9 @@ final class Workspace {
       Layout.Layer layer = layers.get(index);
       starts[index] = at + lead;
       sizes[index] = size(layer.units());
-      at = Math.addExact(starts[index], Math.multiplyExact(stages.get(index).buffers(), sizes[index]));
+      at =
+          Math.addExact(
+              starts[index], Math.multiplyExact(stages.get(index).buffers(), sizes[index]));
     }
     store = processor.store(at);
     for (int index = 0; index <= layers.size(); index++) {
@@ -44,7 +46,8 @@ final class Workspace {
   }
 
   private int size(int units) {
-    return Processor.padded(stride == 1 ? units + Processor.PADDING : (units + Product.SPARE_ROWS) * stride);
+    return Processor.padded(
+        stride == 1 ? units + Processor.PADDING : (units + Product.SPARE_ROWS) * stride);
   }
 
   /** The distance from one of a layer's buffers to the next. */

@@ -1,14 +1,15 @@
 package dev.backprop.core.internal.graph;
 
-import java.util.Arrays;
-import java.util.Collections;
+import dev.backprop.core.Kernels;
 import dev.backprop.core.internal.engine.Feed;
 import dev.backprop.core.internal.engine.Inference;
-import java.util.stream.IntStream;
-import dev.backprop.core.Kernels;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.backprop.core.internal.kernel.Processor;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Runs a graph on a block of rows at a time. Used by one thread at a time. */
 public final class Runner {
   /** The most rows in a block. */
@@ -30,7 +31,9 @@ public final class Runner {
     Shortcut found = null;
     for (int position = 1; position <= graph.last(); position++) {
       if (graph.ops().get(position) instanceof Op.Network network) {
-        Inference inference = new Inference(new Processor(network.precision(), kernels), network.layout(), network.weights());
+        Inference inference =
+            new Inference(
+                new Processor(network.precision(), kernels), network.layout(), network.weights());
         steps[position - 1] = (all, out, rows) -> inference.run(all[network.source()], out, rows);
         Feed feed = feedOf(graph, position);
         found = feed == null ? found : new Shortcut(feed, inference, position);
@@ -41,21 +44,31 @@ public final class Runner {
     shortcut = found;
   }
 
-  /** The graph's start as a feed, if it is a selection and perhaps a scaling for this network alone. */
+  /**
+   * The graph's start as a feed, if it is a selection and perhaps a scaling for this network alone.
+   */
   private static @Nullable Feed feedOf(Graph graph, int network) {
     List<Op> ops = graph.ops();
-    boolean chain = IntStream.rangeClosed(1, graph.last()).allMatch(position -> position <= network
-        ? ops.get(position).sources().equals(List.of(position - 1))
-        : ops.get(position).sources().stream().allMatch(source -> source >= network));
+    boolean chain =
+        IntStream.rangeClosed(1, graph.last())
+            .allMatch(
+                position ->
+                    position <= network
+                        ? ops.get(position).sources().equals(List.of(position - 1))
+                        : ops.get(position).sources().stream()
+                            .allMatch(source -> source >= network));
     if (!chain || !(ops.get(1) instanceof Op.Select select)) {
       return null;
     }
     int width = select.columns().size();
     if (network == 2) {
       // Adding −0 changes no number, not even a zero's sign.
-      return new Feed(select.columns(), Collections.nCopies(width, 1.0), Collections.nCopies(width, -0.0));
+      return new Feed(
+          select.columns(), Collections.nCopies(width, 1.0), Collections.nCopies(width, -0.0));
     }
-    return network == 3 && ops.get(2) instanceof Op.Scale scale ? new Feed(select.columns(), scale.factors(), scale.offsets()) : null;
+    return network == 3 && ops.get(2) instanceof Op.Scale scale
+        ? new Feed(select.columns(), scale.factors(), scale.offsets())
+        : null;
   }
 
   /** The array to fill with the inputs of this many rows, as [row][input]. */
@@ -77,13 +90,17 @@ public final class Runner {
    */
   public boolean tryDirectly(double[][] rows, int first, int count) {
     input(count);
-    return shortcut != null && shortcut.network().run(shortcut.feed(), rows, first, count, values[shortcut.position()]) && runAfter(shortcut.position(), count);
+    return shortcut != null
+        && shortcut.network().run(shortcut.feed(), rows, first, count, values[shortcut.position()])
+        && runAfter(shortcut.position(), count);
   }
 
   /** As {@link #tryDirectly(double[][], int, int)}, for one row. */
   public boolean tryDirectly(double[] row) {
     input(1);
-    return shortcut != null && shortcut.network().run(shortcut.feed(), row, values[shortcut.position()], 0) && runAfter(shortcut.position(), 1);
+    return shortcut != null
+        && shortcut.network().run(shortcut.feed(), row, values[shortcut.position()], 0)
+        && runAfter(shortcut.position(), 1);
   }
 
   private boolean runAfter(int position, int rows) {

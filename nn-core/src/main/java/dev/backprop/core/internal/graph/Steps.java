@@ -1,8 +1,5 @@
 package dev.backprop.core.internal.graph;
 
-import dev.backprop.core.Kernels;
-import dev.backprop.core.internal.engine.Inference;
-import dev.backprop.core.internal.kernel.Processor;
 import java.util.Arrays;
 import java.util.List;
 

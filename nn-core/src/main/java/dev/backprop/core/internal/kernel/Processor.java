@@ -55,8 +55,10 @@ public final class Processor {
   }
 
   /** As {@link #call}, for a kernel that has no vector form. */
-  public Call scalarCall(String key, Consumer<Code> body, int integers, int numbers, Object... objects) {
-    return new Call(this, Kernel.of(precision, key, body), Kernels.PLAIN, objects, integers, numbers);
+  public Call scalarCall(
+      String key, Consumer<Code> body, int integers, int numbers, Object... objects) {
+    return new Call(
+        this, Kernel.of(precision, key, body), Kernels.PLAIN, objects, integers, numbers);
   }
 
   public long vectorWork() {

@@ -1,15 +1,16 @@
 package dev.backprop.core.internal.model;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.backprop.api.Cells;
-import dev.backprop.core.internal.plugin.Choice;
 import dev.backprop.api.Column;
 import dev.backprop.api.InputException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.backprop.core.internal.graph.Runner;
+import dev.backprop.core.internal.plugin.Choice;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Runs a model on rows given as arrays of numbers. Thread-safe. */
 public final class ArrayRunner {
   /** Multiply-adds, about half a millisecond of them, that repay handing rows to another thread. */
@@ -31,7 +32,8 @@ public final class ArrayRunner {
     inputs = model.inputs().size();
     width = model.width();
     last = model.graph().last();
-    workForARow = 1000 + model.networks().stream().mapToLong(network -> network.layout().parameters()).sum();
+    workForARow =
+        1000 + model.networks().stream().mapToLong(network -> network.layout().parameters()).sum();
     allNumeric = model.needed().stream().noneMatch(Column::isText);
   }
 
@@ -56,7 +58,8 @@ public final class ArrayRunner {
   /** A large job is shared with the common pool, whose threads take blocks as they come free. */
   public void predict(double[][] rows, double[][] answers) {
     if (rows.length != answers.length) {
-      throw new InputException("there are " + rows.length + " rows, but room for the answers of " + answers.length);
+      throw new InputException(
+          "there are " + rows.length + " rows, but room for the answers of " + answers.length);
     }
     int helpers = (int) Math.min(threads, rows.length * workForARow / WORK_FOR_A_THREAD);
     if (helpers <= 1) {
@@ -64,15 +67,21 @@ public final class ArrayRunner {
       return;
     }
     AtomicInteger next = new AtomicInteger();
-    List<RuntimeException> failures = IntStream.range(0, helpers).parallel().mapToObj(helper -> {
-      try {
-        predictBlocks(rows, answers, next);
-        return Optional.<RuntimeException>empty();
-      } catch (RuntimeException e) {
-        next.set(rows.length);
-        return Optional.of(e);
-      }
-    }).flatMap(Optional::stream).toList();
+    List<RuntimeException> failures =
+        IntStream.range(0, helpers)
+            .parallel()
+            .mapToObj(
+                helper -> {
+                  try {
+                    predictBlocks(rows, answers, next);
+                    return Optional.<RuntimeException>empty();
+                  } catch (RuntimeException e) {
+                    next.set(rows.length);
+                    return Optional.of(e);
+                  }
+                })
+            .flatMap(Optional::stream)
+            .toList();
     if (!failures.isEmpty()) {
       throw failures.get(0);
     }
@@ -82,7 +91,9 @@ public final class ArrayRunner {
   private void predictBlocks(double[][] rows, double[][] answers, @Nullable AtomicInteger next) {
     Runner runner = runners.borrow();
     try {
-      for (int first = next == null ? 0 : next.getAndAdd(Runner.BLOCK); first < rows.length; first = next == null ? first + Runner.BLOCK : next.getAndAdd(Runner.BLOCK)) {
+      for (int first = next == null ? 0 : next.getAndAdd(Runner.BLOCK);
+          first < rows.length;
+          first = next == null ? first + Runner.BLOCK : next.getAndAdd(Runner.BLOCK)) {
         predictBlock(runner, rows, answers, first, Math.min(Runner.BLOCK, rows.length - first));
       }
     } catch (RuntimeException e) {
@@ -91,7 +102,8 @@ public final class ArrayRunner {
     runners.giveBack(runner);
   }
 
-  private void predictBlock(Runner runner, double[][] rows, double[][] answers, int first, int count) {
+  private void predictBlock(
+      Runner runner, double[][] rows, double[][] answers, int first, int count) {
     for (int row = first; row < first + count; row++) {
       check(rows[row], answers[row], row);
     }
@@ -114,17 +126,33 @@ public final class ArrayRunner {
 
   private InputException misfit(double[] row, double[] answers, int number) {
     if (!allNumeric) {
-      return new InputException("this model has inputs that are labels, so give it named values: predict(Map) or predict(Table)");
+      return new InputException(
+          "this model has inputs that are labels, so give it named values: predict(Map) or"
+              + " predict(Table)");
     }
-    return new InputException(row.length != inputs
-        ? "row " + (number + 1) + " has " + row.length + " values, but the model takes " + inputs
-        : "the model gives " + width + " answers for a row, but the array for them holds " + answers.length);
+    return new InputException(
+        row.length != inputs
+            ? "row "
+                + (number + 1)
+                + " has "
+                + row.length
+                + " values, but the model takes "
+                + inputs
+            : "the model gives "
+                + width
+                + " answers for a row, but the array for them holds "
+                + answers.length);
   }
 
   private void load(double[] row, double[] block, int position, int number) {
     for (int input = 0; input < row.length; input++) {
       if (Math.abs(row[input]) == Double.POSITIVE_INFINITY && model.inputs().get(input).used()) {
-        throw new InputException("row " + (number + 1) + ", column " + Cells.quote(model.inputs().get(input).column().name()) + ": the value is infinite; give a finite number, or NaN for a missing one");
+        throw new InputException(
+            "row "
+                + (number + 1)
+                + ", column "
+                + Cells.quote(model.inputs().get(input).column().name())
+                + ": the value is infinite; give a finite number, or NaN for a missing one");
       }
     }
     System.arraycopy(row, 0, block, position * inputs, inputs);

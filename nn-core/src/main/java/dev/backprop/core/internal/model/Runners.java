@@ -1,12 +1,14 @@
 package dev.backprop.core.internal.model;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.backprop.core.Kernels;
+import dev.backprop.core.internal.graph.Graph;
+import dev.backprop.core.internal.graph.Runner;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
-import dev.backprop.core.internal.graph.Graph;
-import dev.backprop.core.Kernels;
 import org.jspecify.annotations.Nullable;
-import dev.backprop.core.internal.graph.Runner;
-import static java.util.Objects.requireNonNull;
+
 /** Lends runners of one graph to threads. Thread-safe, and it leaves nothing behind in them. */
 public final class Runners {
   private static final int SLOTS = 64;
@@ -16,7 +18,8 @@ public final class Runners {
 
   private final Graph graph;
   private final Kernels kernels;
-  private final AtomicReferenceArray<@Nullable Runner> idle = new AtomicReferenceArray<>(SLOTS * SPACING);
+  private final AtomicReferenceArray<@Nullable Runner> idle =
+      new AtomicReferenceArray<>(SLOTS * SPACING);
   private final AtomicReferenceArray<@Nullable Owned> owned = new AtomicReferenceArray<>(SLOTS);
 
   private record Owned(long thread, Runner runner) {}

@@ -73,12 +73,18 @@ public record Key(String name, Type type, Option option, RecordComponent compone
         options);
   }
 
-  /** The dotted path of a key anywhere within a record, for one that was written at the wrong level. */
+  /**
+   * The dotted path of a key anywhere within a record, for one that was written at the wrong level.
+   */
   static Optional<String> pathTo(Class<?> record, String name) {
     for (Key key : allOf(record)) {
       Class<?> part = raw(raw(key.type) == Optional.class ? inner(key.type) : key.type);
-      Optional<String> path = key.name.equals(name) ? Optional.of(name)
-          : part.isRecord() && part != Choice.class ? pathTo(part, name).map(rest -> key.name + "." + rest) : Optional.empty();
+      Optional<String> path =
+          key.name.equals(name)
+              ? Optional.of(name)
+              : part.isRecord() && part != Choice.class
+                  ? pathTo(part, name).map(rest -> key.name + "." + rest)
+                  : Optional.empty();
       if (path.isPresent()) {
         return path;
       }

@@ -69,8 +69,13 @@ public final class OptionBinder {
                 + Cells.quote(entry.key())
                 + (path.isEmpty() ? "" : " in " + path)
                 + "; "
-            + Key.pathTo(Settings.class, entry.key()).filter(found -> type.getEnclosingClass() == Settings.class || type == Settings.class).map(found -> "did you mean " + found + "? Here ").orElse("")
-            + Suggestions.offer(entry.key(), names));
+                + Key.pathTo(Settings.class, entry.key())
+                    .filter(
+                        found ->
+                            type.getEnclosingClass() == Settings.class || type == Settings.class)
+                    .map(found -> "did you mean " + found + "? Here ")
+                    .orElse("")
+                + Suggestions.offer(entry.key(), names));
       }
     }
     Object[] arguments = new Object[keys.size()];

@@ -124,9 +124,18 @@ final class Discovery {
                 || failure instanceof IllegalArgumentException
             ? failure.getMessage()
             : failure.toString();
-    String hint = String.valueOf(what).endsWith("not a subtype")
-        ? "; list it in META-INF/services under the type that it has, which for a factory is " + PluginFactory.class.getName() + ", and rebuild with mvn clean package" : "";
-    problems.add(place + ": a plugin could not be loaded: " + what + (cause == null ? "" : " (" + cause + ")") + hint);
+    String hint =
+        String.valueOf(what).endsWith("not a subtype")
+            ? "; list it in META-INF/services under the type that it has, which for a factory is "
+                + PluginFactory.class.getName()
+                + ", and rebuild with mvn clean package"
+            : "";
+    problems.add(
+        place
+            + ": a plugin could not be loaded: "
+            + what
+            + (cause == null ? "" : " (" + cause + ")")
+            + hint);
   }
 
   Found found() {

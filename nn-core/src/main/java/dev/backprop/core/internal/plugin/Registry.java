@@ -90,7 +90,10 @@ public final class Registry {
           ". Some built-in plugins are missing: if this is a fat jar, merge the service files in"
               + " META-INF/services (with Maven Shade, add its ServicesResourceTransformer)");
     }
-    problems.forEach(problem -> text.append("\n  It may be in a plugin that failed to load: ").append(problem.replaceAll(":?\\s*\\R\\s*", ", ")));
+    problems.forEach(
+        problem ->
+            text.append("\n  It may be in a plugin that failed to load: ")
+                .append(problem.replaceAll(":?\\s*\\R\\s*", ", ")));
     return text.toString();
   }
 }

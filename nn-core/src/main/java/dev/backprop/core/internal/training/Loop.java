@@ -1,6 +1,5 @@
 package dev.backprop.core.internal.training;
 
-import dev.backprop.api.Objective;
 import dev.backprop.api.StopReason;
 import dev.backprop.api.Trainer;
 import dev.backprop.api.TrainingListener;
@@ -23,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class Loop {
   /** A loss this many times that of the untrained network has diverged, even while it is finite. */
   private static final double BLOW_UP = 1e8;
-
-  
 
   private static final double[] NO_SQUARES = {};
 
@@ -76,8 +73,7 @@ final class Loop {
     if (restore) {
       objective.restoreParameters();
     }
-    if (!DoubleStream.of(objective.parameters().read())
-        .allMatch(Double::isFinite)) {
+    if (!DoubleStream.of(objective.parameters().read()).allMatch(Double::isFinite)) {
       throw new DivergenceException(epochs, "a weight is no longer finite");
     }
     return new TrainingListener.Finish(

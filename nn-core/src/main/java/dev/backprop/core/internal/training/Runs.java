@@ -1,11 +1,11 @@
 package dev.backprop.core.internal.training;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.backprop.api.Cells;
 import dev.backprop.api.Column;
 import dev.backprop.api.Dataset;
 import dev.backprop.api.ErrorMetric;
-import dev.backprop.api.Objective;
 import dev.backprop.api.Table;
 import dev.backprop.api.Trainer;
 import dev.backprop.api.TrainingListener;

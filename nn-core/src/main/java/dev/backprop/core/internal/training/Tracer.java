@@ -1,7 +1,6 @@
 package dev.backprop.core.internal.training;
 
 import dev.backprop.api.InputException;
-import dev.backprop.api.Objective;
 import dev.backprop.api.Trainer;
 import dev.backprop.core.DivergenceException;
 import dev.backprop.core.Layer;

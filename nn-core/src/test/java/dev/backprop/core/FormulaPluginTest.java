@@ -68,9 +68,11 @@ class FormulaPluginTest {
             () ->
                 Fixtures.train(
                     Pipeline.parse(
-                        "data: xor\n"
-                            + "network:\n"
-                            + "  activation: {type: formula, expression: \"x * tanh(x\"}")))
+                        """
+                        data: xor
+                        network:
+                          activation: {type: formula, expression: "x * tanh(x"}
+                        """)))
         .isInstanceOf(InputException.class)
         .hasMessageContainingAll("line 3", "column 11 of the formula", "x * tanh(x\n");
   }

@@ -242,7 +242,7 @@ final class ExampleCode {
                 sweep(
                     code,
                     terms,
-                    1 + 2 * columns.size(),
+                    1 + (code.target().fused() ? 2 : 3) * columns.size(),
                     term -> {
                       Index from = first.plus(term);
                       Real input = code.let(feed.at(from).broadcast(code));

@@ -2,6 +2,8 @@ package dev.backprop.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.backprop.api.InputException;
 import dev.backprop.api.Table;
@@ -91,6 +93,31 @@ class ModelTest {
       assertThat(bytes(loaded)).isEqualTo(bytes(model));
     }
     assertThat(folder.toFile().list()).containsExactly("pets.model");
+  }
+
+  /** The answers are those that the release which wrote the files gave. */
+  @Test
+  void filesOfFormatVersionOneKeepOpening() {
+    Map<String, Object> house =
+        Map.of(
+            "area",
+            100,
+            "rooms",
+            3,
+            "district",
+            "hills",
+            "garden",
+            "no",
+            "price",
+            250_000,
+            "age",
+            "");
+    Model prices = Model.load(getClass().getResourceAsStream("version-1-regression.model"));
+    assertThat(prices.predict(house).value()).isCloseTo(219598.25, withinPercentage(1e-3));
+    Model gardens = Model.load(getClass().getResourceAsStream("version-1-classes.model"));
+    assertThat(gardens.predict(house).probabilities().get("yes"))
+        .isCloseTo(0.53873663244245, within(1e-12));
+    assertThat(gardens.layers().get(0).constants()).containsOnlyKeys("a");
   }
 
   @Test

@@ -105,7 +105,7 @@ public final class Elementary {
   Real softplus(Real x) {
     Real small = code.let(exp(code.let(x.abs().negated())));
     return x.ifLess(constant(0), constant(0), x)
-        .plus(twiceAtanh(small.over(small.plus(2)), wide ? 17 : 7));
+        .plus(twiceAtanh(small.over(small.plus(2)), wide ? 15 : 7));
   }
 
   public Real log(Real x) {

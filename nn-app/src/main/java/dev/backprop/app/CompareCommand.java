@@ -72,17 +72,17 @@ final class CompareCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     try (Backprop backprop = nn.open()) {
       Map<String, Comparing> groups = new LinkedHashMap<>();
-      pipelines()
-          .forEach(
-              (source, pipelines) -> {
-                Comparing comparing = backprop.compare(pipelines).seeds(seeds);
-                groups.put(source, metric == null ? comparing : comparing.metric(metric));
-              });
+      Map<String, Map<String, Pipeline>> tables = pipelines();
+      tables.forEach(
+          (source, pipelines) -> {
+            Comparing comparing = backprop.compare(pipelines).seeds(seeds);
+            groups.put(source, metric == null ? comparing : comparing.metric(metric));
+          });
       ComparisonFiles files =
           new ComparisonFiles(
               out, groups.values().stream().flatMap(group -> group.files().stream()).toList());
       Map<String, Comparison> results = new LinkedHashMap<>();
-      int total = pipelines().values().stream().mapToInt(Map::size).sum() * seeds;
+      int total = tables.values().stream().mapToInt(Map::size).sum() * seeds;
       try (Progress progress = Progress.on(nn)) {
         AtomicInteger done = new AtomicInteger();
         groups.forEach(

@@ -90,24 +90,31 @@ public final class Runner {
    */
   public boolean tryDirectly(double[][] rows, int first, int count) {
     input(count);
-    return shortcut != null
-        && shortcut.network().run(shortcut.feed(), rows, first, count, values[shortcut.position()])
-        && runAfter(shortcut.position(), count);
+    if (shortcut == null
+        || !shortcut
+            .network()
+            .run(shortcut.feed(), rows, first, count, values[shortcut.position()])) {
+      return false;
+    }
+    runAfter(shortcut.position(), count);
+    return true;
   }
 
   /** As {@link #tryDirectly(double[][], int, int)}, for one row. */
   public boolean tryDirectly(double[] row) {
     input(1);
-    return shortcut != null
-        && shortcut.network().run(shortcut.feed(), row, values[shortcut.position()], 0)
-        && runAfter(shortcut.position(), 1);
+    if (shortcut == null
+        || !shortcut.network().run(shortcut.feed(), row, values[shortcut.position()], 0)) {
+      return false;
+    }
+    runAfter(shortcut.position(), 1);
+    return true;
   }
 
-  private boolean runAfter(int position, int rows) {
+  private void runAfter(int position, int rows) {
     for (int step = position; step < steps.length; step++) {
       steps[step].run(values, values[step + 1], rows);
     }
-    return true;
   }
 
   /** An operation's results from the last run, as [row][value]. */

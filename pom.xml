@@ -23,6 +23,7 @@
     <module>nn-datasets</module>
     <module>nn-core</module>
     <module>extras/nn-testkit</module>
+    <module>extras/nn-export</module>
     <module>nn-app</module>
     <module>extras/nn-bench</module>
   </modules>
@@ -59,6 +60,16 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.backprop</groupId>
+        <artifactId>nn-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.backprop</groupId>
+        <artifactId>nn-export</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>com.google.inject</groupId>
         <artifactId>guice</artifactId>
         <version>7.0.0</version>
@@ -71,6 +82,11 @@
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
+        <version>2.0.20</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-nop</artifactId>
         <version>2.0.20</version>
       </dependency>
       <dependency>

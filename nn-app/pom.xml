@@ -53,11 +53,15 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.backprop</groupId>
+      <artifactId>nn-export</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Never called: nn plugins new copies the jar into the projects that it writes. -->
     <dependency>
       <groupId>dev.backprop</groupId>
       <artifactId>nn-testkit</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

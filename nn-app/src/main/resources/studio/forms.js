@@ -130,7 +130,7 @@ function pluginFields({ id, key, label, unset }, plugins, keys) {
   });
   const chosen = plugins.find((plugin) => plugin.name === spec.type);
   choose.title = chosen?.description ?? "";
-  const options = (chosen?.options ?? []).map(({ name, help, accepts, fallback }) => {
+  const options = (chosen?.options ?? []).map(({ name, help, accepts, default: fallback }) => {
     const input = box(`${id}-${name}`, spec[name], fallback || accepts, (value) =>
       send({ change: { [key]: { ...spec, [name]: value } } }),
     );

@@ -82,7 +82,7 @@ export interface Run {
 export interface Plugin {
   name: string;
   description: string;
-  options: { name: string; help: string; accepts: string; fallback: string | null }[];
+  options: { name: string; help: string; accepts: string; default: string }[];
 }
 
 export type Plugins = Record<"dataset" | "activation" | "loss" | "trainer", Plugin[]>;

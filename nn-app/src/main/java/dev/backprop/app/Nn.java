@@ -130,6 +130,7 @@ final class Nn implements Runnable {
     all.put("evaluate", EvaluateCommand::new);
     all.put("forecast", ForecastCommand::new);
     all.put("inspect", InspectCommand::new);
+    all.put("export", ExportCommand::new);
     all.put("trace", TraceCommand::new);
     all.put("compare", CompareCommand::new);
     all.put("tune", TuneCommand::new);

@@ -94,7 +94,7 @@ final class PluginsCommand implements Callable<Integer> {
       options.row(option.name(), fallback, option.help() + " (" + option.accepts() + ")");
     }
     options.print("  ", out);
-    out.println("\nIn a pipeline");
+    out.println(plugin.kind() == PluginKind.EXPORTER ? "\nAs a command" : "\nIn a pipeline");
     out.println(Snippets.choosing(plugin).indent(2));
   }
 
@@ -163,7 +163,7 @@ final class PluginsCommand implements Callable<Integer> {
     return new PluginCheck(nn, sources, options == null ? Map.of() : options).run();
   }
 
-  private static Map<String, Object> json(PluginInfo plugin) {
+  static Map<String, Object> json(PluginInfo plugin) {
     return Json.object(
         "kind",
         plugin.kind(),

@@ -19,6 +19,7 @@ final class Snippets {
       case TRANSFORM -> "signals:\n  transform: [" + choice + "]\n";
       case TRAINER -> "training:\n  trainer: " + choice + "\n";
       case LISTENER -> "listeners: [" + choice + "]\n";
+      case EXPORTER -> "";
     };
   }
 
@@ -26,6 +27,9 @@ final class Snippets {
   static String choosing(PluginInfo plugin) {
     if (plugin.kind() == PluginKind.ACTIVATION && plugin.name().equals("softmax")) {
       return "network:\n  output: softmax\n";
+    }
+    if (plugin.kind() == PluginKind.EXPORTER) {
+      return "nn export MODEL --format " + plugin.name() + "\n";
     }
     String options =
         plugin.options().stream()

@@ -13,6 +13,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Tells what the SOURCE of a command is: a pipeline, a data file or a dataset's name. */
 final class Sources {
@@ -46,6 +47,15 @@ final class Sources {
   /** The name of a source, without its folder or extension. */
   static String stem(String source) {
     return String.valueOf(path(source).getFileName()).replaceFirst("(?<=.)\\.[^.]*(\\.gz)?$", "");
+  }
+
+  /** The first of stem.extension, stem_2.extension and so on that does not exist. */
+  static Path freePath(String stem, String extension) {
+    return Stream.iterate(1, number -> number + 1)
+        .map(number -> path(stem + (number == 1 ? "" : "_" + number) + "." + extension))
+        .filter(file -> !Files.exists(file))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Checks that a result that was given no path can go to the working folder. */

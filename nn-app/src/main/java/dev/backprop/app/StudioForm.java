@@ -34,7 +34,7 @@ final class StudioForm {
     List<PluginInfo> all = backprop.plugins();
     Set<String> losses = losses(backprop);
     Function<Predicate<PluginInfo>, Object> listed =
-        test -> all.stream().filter(test).map(StudioForm::json).toList();
+        test -> all.stream().filter(test).map(PluginsCommand::json).toList();
     return Json.object(
         "dataset", listed.apply(plugin -> plugin.kind() == PluginKind.DATASET),
         "activation", listed.apply(plugin -> plugin.kind() == PluginKind.ACTIVATION),
@@ -59,28 +59,6 @@ final class StudioForm {
                         ? String.valueOf(type.get("const"))
                         : "")
             .collect(Collectors.toSet());
-  }
-
-  private static Map<String, Object> json(PluginInfo plugin) {
-    return Json.object(
-        "name",
-        plugin.name(),
-        "description",
-        plugin.description(),
-        "options",
-        plugin.options().stream()
-            .map(
-                option ->
-                    Json.object(
-                        "name",
-                        option.name(),
-                        "help",
-                        option.help(),
-                        "accepts",
-                        option.accepts(),
-                        "fallback",
-                        option.defaultValue()))
-            .toList());
   }
 
   /** The pipeline, with as much of its data and its activation as its faults allow. */

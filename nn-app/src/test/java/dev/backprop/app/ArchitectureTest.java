@@ -44,6 +44,7 @@ class ArchitectureTest {
         "javax.xml..",
         "org.dhatim.fastexcel..",
         "org.apache.commons.compress..");
+    mayUseOnly("dev.backprop.export..", "com.google.protobuf..", "javax.lang.model..");
     mayUseOnly("dev.backprop.core.trainers..");
     mayUseOnly("dev.backprop.core.metrics..");
     mayUseOnly("dev.backprop.core.transforms..", "org.hipparchus..");
@@ -54,6 +55,7 @@ class ArchitectureTest {
     String[] plugins = {
       "dev.backprop.activations..",
       "dev.backprop.datasets..",
+      "dev.backprop.export..",
       "dev.backprop.core.trainers..",
       "dev.backprop.core.metrics..",
       "dev.backprop.core.transforms.."

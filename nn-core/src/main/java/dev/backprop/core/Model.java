@@ -3,14 +3,18 @@ package dev.backprop.core;
 import dev.backprop.api.Cells;
 import dev.backprop.api.Column;
 import dev.backprop.api.Dataset;
+import dev.backprop.api.Exporter;
 import dev.backprop.api.InputException;
+import dev.backprop.api.ModelGraph;
 import dev.backprop.api.Table;
 import dev.backprop.api.Task;
 import dev.backprop.core.internal.data.GivenTable;
 import dev.backprop.core.internal.encoding.InputColumn;
 import dev.backprop.core.internal.graph.Op;
 import dev.backprop.core.internal.model.ArrayRunner;
+import dev.backprop.core.internal.model.Exports;
 import dev.backprop.core.internal.model.Layers;
+import dev.backprop.core.internal.model.Lowering;
 import dev.backprop.core.internal.model.ModelFile;
 import dev.backprop.core.internal.model.Predictions;
 import dev.backprop.core.internal.model.Runners;
@@ -129,6 +133,21 @@ public final class Model {
   /** Writes the model, and leaves the stream open. */
   public void save(OutputStream out) throws IOException {
     out.write(ModelFile.write(trained));
+  }
+
+  /** The model as plain arithmetic, which is all that an {@link Exporter} sees of it. */
+  public ModelGraph graph() {
+    return Lowering.of(trained);
+  }
+
+  /**
+   * Writes the model in another format, whole or not at all. It replaces an earlier export in that
+   * format, and no other file. {@link Backprop#plugin} makes the exporters.
+   *
+   * @throws InputException naming any part of the model that the format cannot express
+   */
+  public void export(Exporter format, Path file) throws IOException {
+    Exports.write(graph(), Choice.given(format), file);
   }
 
   public Task task() {

@@ -2,6 +2,7 @@ package dev.backprop.core;
 
 import dev.backprop.api.Dataset;
 import dev.backprop.api.ErrorMetric;
+import dev.backprop.api.Exporter;
 import dev.backprop.api.Plugin;
 import dev.backprop.api.Trainer;
 import dev.backprop.api.TrainingListener;
@@ -18,7 +19,8 @@ public enum PluginKind {
   DATASET(Dataset.class),
   TRANSFORM(Transform.class),
   TRAINER(Trainer.class),
-  LISTENER(TrainingListener.class);
+  LISTENER(TrainingListener.class),
+  EXPORTER(Exporter.class);
 
   private final Class<? extends Plugin> type;
 

@@ -1,6 +1,7 @@
 package dev.backprop.core;
 
 import dev.backprop.api.InputException;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
@@ -111,7 +112,9 @@ public final class WholeFile {
     try {
       try (FileChannel channel =
           FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-        contents.writeTo(Channels.newOutputStream(channel));
+        OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel));
+        contents.writeTo(out);
+        out.flush();
         channel.force(true);
       }
       return publisher.publish(temporary);

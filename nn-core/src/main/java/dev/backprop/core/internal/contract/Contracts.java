@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.jr.ob.JSON;
 import dev.backprop.api.Dataset;
 import dev.backprop.api.ErrorMetric;
+import dev.backprop.api.Exporter;
 import dev.backprop.api.Plugin;
 import dev.backprop.api.Source;
 import dev.backprop.api.Table;
@@ -71,6 +72,11 @@ public final class Contracts {
       case TRANSFORM -> TransformContract.check((Transform) plugin, rules);
       case TRAINER -> contracts.trainer((Trainer) plugin);
       case LISTENER -> contracts.listener((TrainingListener) plugin);
+      case EXPORTER ->
+          ExporterContract.check(
+              (Exporter) plugin,
+              seed -> backprop.train(smallJob().seed(seed)).model().graph(),
+              rules);
     }
     if (choice.options() != null) {
       rules.check(

@@ -96,7 +96,11 @@ public final class Markers {
     return clean.build();
   }
 
-  private boolean isMarker(String cell) {
+  public List<String> words() {
+    return words;
+  }
+
+  public boolean isMarker(String cell) {
     return labels.indexOf(cell) != Labels.UNKNOWN;
   }
 

@@ -24,6 +24,7 @@
     <module>nn-core</module>
     <module>extras/nn-testkit</module>
     <module>extras/nn-export</module>
+    <module>extras/nn-bom</module>
     <module>nn-app</module>
     <module>extras/nn-bench</module>
   </modules>
@@ -263,6 +264,50 @@
   </build>
 
   <profiles>
+    <!-- With -Dquick, as the launcher builds, there are no sources, Javadoc or archive. -->
+    <profile>
+      <id>sources-and-javadoc</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <excludePackageNames>*.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <legacyMode>true</legacyMode>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <bottom>Apache-2.0</bottom>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The formatter and Error Prone on all code, and NullAway on the source. Needs JDK 17. -->
     <profile>
       <id>checks</id>

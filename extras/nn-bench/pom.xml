@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>dev.backprop.bench</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
   </properties>
 
   <dependencies>
@@ -31,6 +33,11 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.20</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.backprop</groupId>
+      <artifactId>nn-export</artifactId>
       <scope>runtime</scope>
     </dependency>
   </dependencies>

@@ -43,6 +43,10 @@ final class CsvOutput {
       }
       csv.writeRecord(cells);
     }
+    flush(out);
+  }
+
+  static void flush(PrintWriter out) {
     if (out.checkError()) {
       throw new Closed();
     }

@@ -15,8 +15,11 @@ final class ModelAndData {
   @Parameters(
       index = "1",
       paramLabel = "FILE",
-      description = "A data file, or a dataset's name. Columns are matched by name.")
-  String data;
+      arity = "0..1",
+      description =
+          "A data file, or a dataset's name; with - or none, standard input. Columns are matched by"
+              + " name.")
+  String data = "-";
 
   @Mixin ReaderOptions reader;
 

@@ -4,6 +4,7 @@ import dev.backprop.api.InputException;
 import dev.backprop.core.Backprop;
 import dev.backprop.core.Kernels;
 import dev.backprop.core.PluginException;
+import dev.backprop.core.WholeFile;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -137,8 +138,11 @@ final class Nn implements Runnable {
     all.put("studio", StudioCommand::new);
     all.put("plugins", PluginsCommand::new);
     all.put("schema", SchemaCommand::new);
+    all.put("completion", CompletionCommand::new);
     Supplier<Object> named = args.length == 0 ? null : all.get(args[0]);
-    return named != null ? List.of(named.get()) : all.values().stream().map(Supplier::get).toList();
+    return named != null && !args[0].equals("completion")
+        ? List.of(named.get())
+        : all.values().stream().map(Supplier::get).toList();
   }
 
   private static int misuse(ParameterException fault, PrintWriter err) {
@@ -162,11 +166,14 @@ final class Nn implements Runnable {
         failure instanceof CommandLine.ExecutionException && failure.getCause() != null
             ? failure.getCause()
             : failure;
-    boolean explained = shown instanceof InputException || shown instanceof PluginException;
+    boolean explained =
+        shown instanceof InputException
+            || shown instanceof PluginException
+            || shown instanceof WholeFile.Failure;
     err.println("error: " + (explained ? shown.getMessage() : shown));
     if (debug) {
       shown.printStackTrace(err);
-    } else if (!(shown instanceof InputException)) {
+    } else if (!explained || shown instanceof PluginException) {
       err.println("Add --debug to see the stack trace.");
     }
     return shown instanceof InputException ? USER_FAULT : FAILURE;

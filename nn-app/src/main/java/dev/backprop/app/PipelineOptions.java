@@ -64,6 +64,9 @@ final class PipelineOptions {
       description = "How hard to search for a network, where the pipeline states none.")
   @Nullable String effort;
 
+  @Option(names = "--from", paramLabel = "MODEL", description = "A saved model to train further.")
+  @Nullable Path from;
+
   @Option(
       names = "--seed",
       paramLabel = "N",
@@ -77,7 +80,11 @@ final class PipelineOptions {
   List<String> assignments = new ArrayList<>();
 
   Pipeline pipeline(String source) {
-    Pipeline pipeline = Sources.pipeline(source);
+    return appliedTo(Sources.pipeline(source));
+  }
+
+  Pipeline appliedTo(Pipeline given) {
+    Pipeline pipeline = given;
     if (!targets.isEmpty()) {
       pipeline = pipeline.with("target", targets);
     }
@@ -95,6 +102,7 @@ final class PipelineOptions {
     keys.put("data.sheet", sheet);
     keys.put("split.group", group);
     keys.put("effort", effort);
+    keys.put("from", from);
     for (Map.Entry<String, @Nullable Object> key : keys.entrySet()) {
       Object value = key.getValue();
       pipeline = value == null ? pipeline : pipeline.with(key.getKey(), value);

@@ -6,8 +6,8 @@ import dev.backprop.core.Model;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,9 +42,7 @@ final class PredictCommand implements Callable<Integer> {
       Model model = interval == null ? loaded : loaded.withInterval(interval);
       Dataset data = arguments.dataset(backprop, model);
       if (nn.json()) {
-        List<Map<String, Object>> rows = new ArrayList<>();
-        model.predict(data, keep, table -> rows.addAll(Json.rows(table)));
-        Json.print(Map.of("predictions", rows), nn.out());
+        printJson(model, data);
       } else {
         model.predict(data, keep, new CsvOutput(nn.out())::write);
       }
@@ -53,5 +51,23 @@ final class PredictCommand implements Callable<Integer> {
       return 1;
     }
     return 0;
+  }
+
+  private void printJson(Model model, Dataset data) {
+    String start = "{\"predictions\":[";
+    AtomicBoolean started = new AtomicBoolean();
+    model.predict(
+        data,
+        keep,
+        table -> {
+          Json.rows(table)
+              .forEach(
+                  row ->
+                      nn.out()
+                          .append(started.getAndSet(true) ? "," : start)
+                          .append(Json.text(row)));
+          CsvOutput.flush(nn.out());
+        });
+    nn.out().println((started.get() ? "" : start) + "]}");
   }
 }

@@ -22,7 +22,10 @@ final class ReaderOptions {
   @Nullable String sheet;
 
   Pipeline pipeline(String source) {
-    Pipeline pipeline = Sources.pipeline(source);
+    return with(Sources.pipeline(source));
+  }
+
+  private Pipeline with(Pipeline pipeline) {
     return Sources.set(sheet == null ? pipeline : pipeline.with("data.sheet", sheet), assignments);
   }
 
@@ -36,6 +39,6 @@ final class ReaderOptions {
                 + ": the model is already trained, so only keys under data can be set here");
       }
     }
-    return backprop.dataset(pipeline(source), model);
+    return backprop.dataset(with(Sources.pipelineOrPipe(source)), model);
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.backprop.api.Cells;
 import dev.backprop.api.InputException;
+import dev.backprop.api.Source;
 import dev.backprop.core.Model;
 import dev.backprop.core.Pipeline;
 import java.io.IOException;
@@ -29,6 +30,25 @@ final class Sources {
           source + " is a model; give a pipeline, a data file or a dataset's name here");
     }
     return Files.isRegularFile(path) ? Pipeline.of(path) : Pipeline.of(source);
+  }
+
+  /** As {@link #pipeline}, where "-" is standard input, and a path may name a pipe. */
+  static Pipeline pipelineOrPipe(String source) {
+    Path path = path(source);
+    boolean standard = source.equals("-");
+    if (!standard
+        && (!Files.exists(path) || Files.isRegularFile(path) || Files.isDirectory(path))) {
+      return pipeline(source);
+    }
+    try {
+      // Unlike a channel's stream, this one can tell how much a pipe holds.
+      return Pipeline.of(
+          standard
+              ? Source.ofPipe("standard input", System.in)
+              : Source.ofPipe(source, new java.io.FileInputStream(source)));
+    } catch (IOException e) {
+      throw InputException.unreadable(source, e);
+    }
   }
 
   static boolean isPipeline(String source) {

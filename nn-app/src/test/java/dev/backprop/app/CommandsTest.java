@@ -323,7 +323,10 @@ class CommandsTest {
       quoteCharacter = '"',
       textBlock =
           """
-          train                          | Missing required parameter: 'SOURCE'
+          train                          | nn train takes one SOURCE
+          train --resume                 | there is no checkpoint here
+          export absent.model            | no format is given
+          export m --format onx          | did you mean 'onnx'?
           trian xor                      | The commands are train, predict
           train xor --seed one           | --seed
           train xor --threads 0          | at least 1

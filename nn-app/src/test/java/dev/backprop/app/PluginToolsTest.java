@@ -59,7 +59,7 @@ class PluginToolsTest {
     for (Object listed : (List<?>) nn("plugins", "list", "--json").json("plugins")) {
       Map<?, ?> plugin = (Map<?, ?>) listed;
       String snippet = (String) plugin.get("snippet");
-      if (!snippet.matches("(?s).*: [A-Z]{4,}.*")) {
+      if (!plugin.get("kind").equals("exporter") && !snippet.matches("(?s).*: [A-Z]{4,}.*")) {
         String data =
             snippet.startsWith("data")
                 ? ""

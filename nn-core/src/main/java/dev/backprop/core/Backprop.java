@@ -32,6 +32,7 @@ import dev.backprop.core.internal.plugin.Plugins;
 import dev.backprop.core.internal.plugin.Registration;
 import dev.backprop.core.internal.plugin.Registry;
 import dev.backprop.core.internal.plugin.WiringFaults;
+import dev.backprop.core.internal.training.Inheritance;
 import dev.backprop.core.internal.training.Resources;
 import dev.backprop.core.internal.training.Runs;
 import jakarta.inject.Inject;
@@ -116,7 +117,7 @@ public final class Backprop implements AutoCloseable {
    * @throws InputException with all of the pipeline's faults
    */
   public Training prepare(Pipeline pipeline) {
-    return new Training(runs, Plan.of(pipeline.root(), plugins));
+    return new Training(runs, Inheritance.plan(pipeline.root(), plugins));
   }
 
   /**
@@ -127,7 +128,8 @@ public final class Backprop implements AutoCloseable {
    */
   public Comparing compare(Map<String, Pipeline> pipelines) {
     Map<String, Plan> plans = new LinkedHashMap<>();
-    pipelines.forEach((name, pipeline) -> plans.put(name, Plan.of(pipeline.root(), plugins)));
+    pipelines.forEach(
+        (name, pipeline) -> plans.put(name, Inheritance.plan(pipeline.root(), plugins)));
     return new Comparing(comparer, tuner, plans);
   }
 
@@ -185,7 +187,8 @@ public final class Backprop implements AutoCloseable {
 
   /** The metrics that the model was trained with, on the rows that have targets. */
   public Evaluation evaluate(Model model, Dataset data) {
-    return Measurements.evaluate(model.trained(), data, plugins.registry(), resources.kernels());
+    return Measurements.evaluate(
+        model.trained(), data, plugins.registry(), resources.kernels(), resources.threads());
   }
 
   /** As {@link Model#importance}, measured on up to 2,000 of a dataset's rows. */

@@ -6,6 +6,7 @@ import dev.backprop.api.Dataset;
 import dev.backprop.api.Exporter;
 import dev.backprop.api.InputException;
 import dev.backprop.api.ModelGraph;
+import dev.backprop.api.Source;
 import dev.backprop.api.Table;
 import dev.backprop.api.Task;
 import dev.backprop.core.internal.data.GivenTable;
@@ -26,7 +27,6 @@ import dev.backprop.core.internal.training.Resources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -88,31 +88,16 @@ public final class Model {
   }
 
   static Model read(Path file, Supplier<Registry> registry, Resources resources) {
-    try (InputStream in = Files.newInputStream(file)) {
-      return new Model(ModelFile.read(in, file.toString(), registry), resources);
-    } catch (IOException e) {
-      throw InputException.unreadable(file.toString(), e);
-    }
+    return new Model(ModelFile.read(file, registry), resources);
   }
 
   static Model read(InputStream in, Supplier<Registry> registry, Resources resources) {
-    try {
-      return new Model(ModelFile.read(in, "the stream", registry), resources);
-    } catch (IOException e) {
-      throw InputException.unreadable("the stream", e);
-    }
+    return new Model(ModelFile.read(Source.ofPipe("the stream", in), registry), resources);
   }
 
   /** Whether a file is a model, judged by its first bytes. */
   public static boolean isModelFile(Path file) {
-    if (!Files.isRegularFile(file)) {
-      return false;
-    }
-    try (InputStream in = Files.newInputStream(file)) {
-      return ModelFile.startsAsModel(in);
-    } catch (IOException e) {
-      throw InputException.unreadable(file.toString(), e);
-    }
+    return ModelFile.startsWith(file, "");
   }
 
   /**
@@ -343,7 +328,9 @@ public final class Model {
             plugins,
             () ->
                 runners.lend(
-                    runner -> new Predictions(trained, runner, bounds).stream(data, keep, batches)))
+                    runner ->
+                        new Predictions(trained, runner, bounds)
+                            .stream(data, keep, resources.threads(), batches)))
         .forEach(warnings);
   }
 

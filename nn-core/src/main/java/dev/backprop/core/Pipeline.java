@@ -5,6 +5,7 @@ import dev.backprop.api.InputException;
 import dev.backprop.api.Source;
 import dev.backprop.api.Table;
 import dev.backprop.core.internal.data.GivenTable;
+import dev.backprop.core.internal.model.Checkpoint;
 import dev.backprop.core.internal.pipeline.DataFiles;
 import dev.backprop.core.internal.pipeline.Node;
 import dev.backprop.core.internal.pipeline.Place;
@@ -83,6 +84,22 @@ public final class Pipeline {
   /** Trains on a file. */
   public static Pipeline of(Path file) {
     return empty().with("data", Map.of(DataFiles.PATH, file));
+  }
+
+  /** Trains on some bytes, whose reader is chosen by their name, as a file's is. */
+  public static Pipeline of(Source source) {
+    return empty().with("data", Map.of(DataFiles.PATH, source));
+  }
+
+  /**
+   * The pipeline of the run that wrote a checkpoint, without its {@code plugins}.
+   *
+   * @throws InputException if the file is not a whole checkpoint
+   */
+  public static Pipeline ofCheckpoint(Path file) {
+    return new Pipeline(
+        Node.Mapping.of(Node.of(Checkpoint.read(file).pipeline(), Place.of(file.toString())))
+            .without("plugins"));
   }
 
   /** Trains on the dataset plugin of this name, such as {@code xor}. */

@@ -3,9 +3,12 @@ package dev.backprop.core;
 import dev.backprop.api.InputException;
 import dev.backprop.api.StopReason;
 import dev.backprop.api.TrainingListener;
+import dev.backprop.core.internal.model.Checkpoint;
 import dev.backprop.core.internal.pipeline.Plan;
+import dev.backprop.core.internal.training.Checkpoints;
 import dev.backprop.core.internal.training.Runs;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -20,6 +23,10 @@ public final class Training {
   private final List<TrainingListener> listeners = new CopyOnWriteArrayList<>();
   private volatile boolean cancelled;
   private volatile @Nullable Watcher watcher;
+
+  private volatile @Nullable Path checkpoint;
+  private volatile boolean resumes;
+  private volatile @Nullable Duration interval;
 
   Training(Runs runs, Plan plan) {
     this.runs = runs;
@@ -38,6 +45,42 @@ public final class Training {
     return this;
   }
 
+  /**
+   * Makes the run save its state to a file every few seconds, and when it is cancelled. The file
+   * replaces an earlier checkpoint and nothing else, opens as a model, and is the caller's to
+   * delete.
+   */
+  public Training checkpoint(Path file) {
+    checkpoint = file;
+    resumes = false;
+    return this;
+  }
+
+  /**
+   * As {@link #checkpoint}, and goes on from what the file holds, to the very model of an unbroken
+   * run. The run is refused if its settings or its data are not those of the checkpoint.
+   */
+  public Training resume(Path file) {
+    checkpoint = file;
+    resumes = true;
+    return this;
+  }
+
+  /** How often to save; by default every two seconds, or less often if saving is slow. */
+  public Training checkpointEvery(Duration time) {
+    interval = time;
+    return this;
+  }
+
+  /**
+   * Whether a checkpoint is of a run with these settings.
+   *
+   * @throws InputException if the file is not a whole checkpoint
+   */
+  public boolean canResume(Path file) {
+    return Checkpoints.changes(plan, Checkpoint.read(file)).isEmpty();
+  }
+
   /** The data files that the run will read. */
   public List<Path> files() {
     return plan.files();
@@ -53,9 +96,12 @@ public final class Training {
     Thread thread = Thread.currentThread();
     return runs.train(
         plan,
-        List.copyOf(listeners),
-        Optional.ofNullable(watcher),
-        () -> cancelled || thread.isInterrupted());
+        new Runs.Oversight(
+            List.copyOf(listeners),
+            Optional.ofNullable(watcher),
+            Optional.ofNullable(checkpoint)
+                .map(file -> new Checkpoints.Request(file, Optional.ofNullable(interval), resumes)),
+            () -> cancelled || thread.isInterrupted()));
   }
 
   /**

@@ -23,6 +23,19 @@ public final class WholeFile {
     void writeTo(OutputStream out) throws IOException;
   }
 
+  /** A file could not be written, and is as it was. The message is meant for people. */
+  public static final class Failure extends IOException {
+    private Failure(Path file, IOException cause) {
+      super(
+          file
+              + " could not be written, and any earlier file is as it was: "
+              + (cause instanceof FileSystemException named && named.getReason() == null
+                  ? cause
+                  : cause.getMessage()),
+          cause);
+    }
+  }
+
   private WholeFile() {}
 
   /**
@@ -96,6 +109,22 @@ public final class WholeFile {
     }
   }
 
+  /** Deletes a file, and whatever was left of writes to it that were killed. */
+  public static void delete(Path file) throws IOException {
+    if (Files.deleteIfExists(file)) {
+      try (java.nio.file.DirectoryStream<Path> left =
+          Files.newDirectoryStream(file.resolveSibling(""), temporaryPrefix(file) + "*.tmp")) {
+        for (Path temporary : left) {
+          Files.deleteIfExists(temporary);
+        }
+      }
+    }
+  }
+
+  private static String temporaryPrefix(Path file) {
+    return ".backprop-" + Integer.toHexString(String.valueOf(file.getFileName()).hashCode()) + "-";
+  }
+
   private interface Publisher {
     Path publish(Path temporary) throws IOException;
   }
@@ -104,7 +133,7 @@ public final class WholeFile {
       throws IOException {
     Path temporary =
         file.resolveSibling(
-            ".backprop-"
+            temporaryPrefix(file)
                 + ProcessHandle.current().pid()
                 + "-"
                 + Long.toHexString(new Random().nextLong())
@@ -118,6 +147,8 @@ public final class WholeFile {
         channel.force(true);
       }
       return publisher.publish(temporary);
+    } catch (IOException e) {
+      throw new Failure(file, e);
     } finally {
       Files.deleteIfExists(temporary);
     }

@@ -213,7 +213,7 @@ class ModelTest {
                       out.write(1);
                       throw new IOException("disk full");
                     }))
-        .hasMessage("disk full");
+        .hasMessageContainingAll("old could not be written", "disk full");
     assertThat(file).hasContent("whole");
     assertThat(folder.toFile().list()).containsExactly("old");
   }

@@ -3,13 +3,16 @@ package dev.backprop.datasets.files;
 import dev.backprop.api.Column;
 import dev.backprop.api.InputException;
 import dev.backprop.api.Table;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One read of a file's rows, as batches of the columns that were asked for. */
 final class BatchReader extends Spliterators.AbstractSpliterator<Table> implements AutoCloseable {
@@ -27,6 +30,13 @@ final class BatchReader extends Spliterators.AbstractSpliterator<Table> implemen
   private final Grid.Cursor records;
   private long totalLine;
   private long lastLine;
+  private final long[] lines;
+  private int rows;
+
+  /** Takes a batch that is not yet full, so that a row from a pipe never waits for the next. */
+  private @Nullable Consumer<? super Table> eager;
+
+  private @Nullable RuntimeException eagerFailure;
 
   BatchReader(Survey survey, List<Column> columns) {
     super(Long.MAX_VALUE, Spliterator.ORDERED);
@@ -42,13 +52,34 @@ final class BatchReader extends Spliterators.AbstractSpliterator<Table> implemen
     namedWidth =
         IntStream.range(0, width).filter(position -> !names.get(position).isEmpty()).max().orElse(0)
             + 1;
-    records = survey.open();
+    lines = new long[batchRows];
+    records = survey.openAll(this::beforeWaiting);
+  }
+
+  @Override
+  public void forEachRemaining(Consumer<? super Table> action) {
+    eager = action;
+    try {
+      super.forEachRemaining(action);
+    } catch (RuntimeException e) {
+      // The parser takes a failure that passed through it for its own.
+      throw eagerFailure == null ? e : eagerFailure;
+    }
+  }
+
+  private void beforeWaiting() {
+    try {
+      if (eager != null && rows > 0 && totalLine != lastLine) {
+        handOn(eager);
+      }
+    } catch (RuntimeException e) {
+      eagerFailure = e;
+      throw e;
+    }
   }
 
   @Override
   public boolean tryAdvance(Consumer<? super Table> action) {
-    long[] lines = new long[batchRows];
-    int rows = 0;
     for (Row record; rows < batchRows && (record = records.next()) != null; rows++) {
       check(record);
       lines[rows] = record.line();
@@ -66,13 +97,27 @@ final class BatchReader extends Spliterators.AbstractSpliterator<Table> implemen
     if (rows == 0) {
       return false;
     }
-    String name = survey.name();
-    Table.Builder table = Table.builder().places(row -> name + ", row " + lines[row]);
+    handOn(action);
+    return true;
+  }
+
+  private void handOn(Consumer<? super Table> action) {
+    Table.Builder table = Table.builder().places(places(survey.name(), lines, rows));
     for (CellReader reader : readers) {
       reader.addTo(table, rows);
     }
+    rows = 0;
     action.accept(table.build());
-    return true;
+  }
+
+  /** Rows on consecutive lines, as nearly all are, need no number each. */
+  private static IntFunction<String> places(String name, long[] lines, int rows) {
+    long first = lines[0];
+    if (lines[rows - 1] - first == rows - 1) {
+      return row -> name + ", row " + (first + row);
+    }
+    long[] own = Arrays.copyOf(lines, rows);
+    return row -> name + ", row " + own[row];
   }
 
   private void check(Row record) {

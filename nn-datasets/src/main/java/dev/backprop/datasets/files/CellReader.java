@@ -105,7 +105,11 @@ final class CellReader {
               + " under ignore");
     }
     if (decimal == null && NumberText.hasMark(cell)) {
-      decimal = survey.decimal(position).orElseGet(() -> unsettledMark(cell, record));
+      decimal =
+          survey
+              .decimal(position)
+              .or(() -> alone(cell).decimal())
+              .orElseGet(() -> unsettledMark(cell, record));
     }
     Decimal mark = decimal == null ? Decimal.POINT : decimal;
     if ((marks & NumberText.bit(mark)) == 0) {
@@ -128,6 +132,13 @@ final class CellReader {
           "is not in the unit of the rows above it; write the whole column in one unit");
     }
     return value;
+  }
+
+  /** The survey of a pipe sees only its start, and a later cell may be the first that tells. */
+  private static Profile alone(String cell) {
+    Profile profile = new Profile();
+    profile.add(cell);
+    return profile;
   }
 
   private Decimal unsettledMark(String cell, Row record) {
@@ -156,6 +167,7 @@ final class CellReader {
       dateOrder =
           survey
               .dateOrder(position)
+              .or(() -> alone(cell).dateOrder())
               .orElseThrow(
                   () ->
                       fault(

@@ -6,6 +6,8 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import dev.backprop.api.InputException;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.Optional;
@@ -19,9 +21,13 @@ final class CsvGrid implements Grid {
   private final Dialect dialect;
   private final long firstLineOfTable;
 
+  /** Of a pipe, the lines that had arrived when it was first looked at. */
+  private final Optional<String> arrived;
+
   CsvGrid(Text text, Optional<Character> separator) {
     this.text = text;
-    String head = text.head(HEAD_CHARACTERS);
+    arrived = text.source().isPipe() ? Optional.of(text.arrived()) : Optional.empty();
+    String head = arrived.orElseGet(() -> text.head(HEAD_CHARACTERS));
     dialect = Dialect.of(head, separator);
     firstLineOfTable = Dialect.HINT.matcher(head).lookingAt() ? 2 : 1;
   }
@@ -38,8 +44,15 @@ final class CsvGrid implements Grid {
 
   @Override
   public Cursor open(long firstLine) {
+    return arrived.isPresent()
+        ? new Pass(new StringReader(arrived.get()), firstLine, true)
+        : openAll(firstLine, () -> {});
+  }
+
+  @Override
+  public Cursor openAll(long firstLine, Runnable beforeWaiting) {
     try {
-      return new Pass(dialect.parse(text.open()), Math.max(firstLine, firstLineOfTable));
+      return new Pass(text.open(beforeWaiting), firstLine, false);
     } catch (IOException e) {
       throw text.unreadable(e);
     }
@@ -49,11 +62,13 @@ final class CsvGrid implements Grid {
     private final CsvReader<Row> reader;
     private final Iterator<Row> iterator;
     private final long firstLine;
+    private final boolean mayEndInsideQuotes;
     private long line;
 
-    Pass(CsvReader<Row> reader, long firstLine) {
-      this.reader = reader;
-      this.firstLine = firstLine;
+    Pass(Reader characters, long firstLine, boolean mayEndInsideQuotes) {
+      this.reader = dialect.parse(characters);
+      this.firstLine = Math.max(firstLine, firstLineOfTable);
+      this.mayEndInsideQuotes = mayEndInsideQuotes;
       iterator = reader.iterator();
     }
 
@@ -71,6 +86,9 @@ final class CsvGrid implements Grid {
       } catch (UncheckedIOException e) {
         throw text.unreadable(requireNonNull(e.getCause()));
       } catch (CsvParseException e) {
+        if (mayEndInsideQuotes && line > 0) {
+          return null;
+        }
         String fault =
             e.getCause() instanceof InputException limit
                 ? limit.getMessage()

@@ -12,6 +12,16 @@ interface Grid {
   /** Starts a pass over the rows that are not blank, from those that start on a given line. */
   Cursor open(long firstLine);
 
+  /**
+   * As {@link #open}, for the pass that gives the data. Of a pipe, other passes may see only the
+   * start.
+   *
+   * @param beforeWaiting may be run when the next row has yet to arrive
+   */
+  default Cursor openAll(long firstLine, Runnable beforeWaiting) {
+    return open(firstLine);
+  }
+
   /** The columns, for a format that declares them. Otherwise they are found from the cells. */
   default Optional<Schema> declared() {
     return Optional.empty();

@@ -71,8 +71,13 @@ final class Survey {
     return notation.isMarker(text) ? "" : text;
   }
 
-  Grid.Cursor open() {
+  private Grid.Cursor open() {
     return grid.open(header.firstLine());
+  }
+
+  /** See {@link Grid#openAll}. */
+  Grid.Cursor openAll(Runnable beforeWaiting) {
+    return grid.openAll(header.firstLine(), beforeWaiting);
   }
 
   String name() {

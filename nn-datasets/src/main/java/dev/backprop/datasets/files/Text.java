@@ -4,6 +4,7 @@ import dev.backprop.api.Cells;
 import dev.backprop.api.InputException;
 import dev.backprop.api.Source;
 import java.io.BufferedReader;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -11,11 +12,18 @@ import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /** A source read as characters. One whose name ends in .gz is unpacked. */
 record Text(Source source, Charset charset) {
   private static final char BYTE_ORDER_MARK = '\uFEFF';
+
+  // The characters of a pipe that are looked at; and the most, where its lines are very long.
+  private static final int ARRIVED = 1 << 20;
+  private static final int MAX_ARRIVED = 1 << 22;
+
+  private static final int PAUSE_MILLISECONDS = 50;
 
   /** Takes the encoding as the user named it. */
   static Text of(Source source, String encoding) {
@@ -35,7 +43,23 @@ record Text(Source source, Charset charset) {
   }
 
   BufferedReader open() throws IOException {
-    InputStream bytes = source.open();
+    return open(() -> {});
+  }
+
+  /** Runs {@code beforeWaiting} whenever a pipe has nothing ready to read. */
+  BufferedReader open(Runnable beforeWaiting) throws IOException {
+    InputStream bytes =
+        !source.isPipe()
+            ? source.open()
+            : new FilterInputStream(source.open()) {
+              @Override
+              public int read(byte[] into, int offset, int length) throws IOException {
+                if (available() == 0) {
+                  beforeWaiting.run();
+                }
+                return super.read(into, offset, length);
+              }
+            };
     try {
       BufferedReader reader =
           new BufferedReader(new InputStreamReader(unpacked(bytes), charset.newDecoder()));
@@ -75,6 +99,36 @@ record Text(Source source, Charset charset) {
     } catch (IOException e) {
       throw unreadable(e);
     }
+  }
+
+  /** The whole lines that a pipe gives before it first pauses: at least two, if it has them. */
+  String arrived() {
+    try (Reader reader = open()) {
+      StringBuilder head = new StringBuilder();
+      char[] chars = new char[1 << 16];
+      int end = 0;
+      for (boolean enough = false;
+          head.length() < MAX_ARRIVED && (!enough || (end < ARRIVED && comesSoon(reader))); ) {
+        int count = reader.read(chars);
+        if (count < 0) {
+          return head.toString();
+        }
+        head.append(chars, 0, count);
+        end = Math.max(head.lastIndexOf("\n"), head.lastIndexOf("\r")) + 1;
+        enough =
+            enough || head.substring(0, end).lines().filter(line -> !line.isBlank()).count() > 1;
+      }
+      return head.substring(0, end == 0 ? head.length() : end);
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private static boolean comesSoon(Reader reader) throws IOException {
+    for (int waited = 0; waited < PAUSE_MILLISECONDS && !reader.ready(); waited++) {
+      LockSupport.parkNanos(1_000_000);
+    }
+    return reader.ready();
   }
 
   InputException unreadable(IOException cause) {

@@ -90,7 +90,12 @@ public final class Trials {
     List<TrainingListener.Epoch> curve = new ArrayList<>();
     long seed = plan.settings().seed();
     try {
-      TrainingResult result = runs.train(plan, List.of(curve::add), Optional.empty(), cancelled, 1);
+      TrainingResult result =
+          runs.train(
+              plan,
+              new Runs.Oversight(
+                  List.of(curve::add), Optional.empty(), Optional.empty(), cancelled),
+              1);
       boolean ordered =
           Boolean.TRUE.equals(
               ((Map<?, ?>) requireNonNull(result.pipeline().get("split"))).get("ordered"));

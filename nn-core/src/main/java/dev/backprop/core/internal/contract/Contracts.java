@@ -9,6 +9,7 @@ import dev.backprop.api.ErrorMetric;
 import dev.backprop.api.Exporter;
 import dev.backprop.api.Plugin;
 import dev.backprop.api.Source;
+import dev.backprop.api.StopReason;
 import dev.backprop.api.Table;
 import dev.backprop.api.Trainer;
 import dev.backprop.api.TrainingListener;
@@ -16,9 +17,12 @@ import dev.backprop.api.TransferFunction;
 import dev.backprop.api.Transform;
 import dev.backprop.core.Backprop;
 import dev.backprop.core.ContractResult;
+import dev.backprop.core.Model;
 import dev.backprop.core.Pipeline;
 import dev.backprop.core.PluginKind;
 import dev.backprop.core.Precision;
+import dev.backprop.core.Training;
+import dev.backprop.core.TrainingResult;
 import dev.backprop.core.internal.pipeline.Effective;
 import dev.backprop.core.internal.pipeline.Key;
 import dev.backprop.core.internal.pipeline.Node;
@@ -30,6 +34,8 @@ import dev.backprop.core.internal.plugin.Registration;
 import dev.backprop.core.internal.plugin.Registry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -121,6 +127,40 @@ public final class Contracts {
           }
         });
     rules.checkRepeatable("weights", 3, seed -> backprop.train(job.seed(seed)).model().layers());
+    rules.check(
+        "resumes from a checkpoint",
+        () ->
+            require(
+                resumed(job).layers().equals(backprop.train(job).model().layers()),
+                () ->
+                    "a run that was broken off and resumed gave other weights; keep what lasts"
+                        + " between epochs in Objective.state, not in fields"));
+  }
+
+  private Model resumed(Pipeline job) {
+    try {
+      Path file = Files.createTempFile("backprop-", ".checkpoint");
+      try {
+        Training broken = backprop.prepare(job).checkpoint(file);
+        TrainingResult first =
+            broken
+                .listen(
+                    epoch -> {
+                      if (epoch.number() == 7) {
+                        broken.cancel();
+                      }
+                    })
+                .run();
+        return (first.stop() == StopReason.CANCELLED
+                ? backprop.prepare(job).resume(file).run()
+                : first)
+            .model();
+      } finally {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private void listener(TrainingListener listener) {

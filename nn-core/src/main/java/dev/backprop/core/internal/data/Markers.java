@@ -76,8 +76,7 @@ public final class Markers {
       Column column = table.columns().get(index);
       if (column.isText()) {
         Map<String, Boolean> known = new HashMap<>();
-        String[] cells = new String[table.rows()];
-        Arrays.setAll(cells, row -> table.text(position, row));
+        String[] cells = Tables.texts(table, position);
         Arrays.setAll(
             cells,
             row -> cleans && known.computeIfAbsent(cells[row], this::isMarker) ? "" : cells[row]);

@@ -1,15 +1,14 @@
 package dev.backprop.core.internal.data;
 
 import dev.backprop.api.Cells;
+import dev.backprop.api.Column;
 import dev.backprop.api.Dataset;
 import dev.backprop.api.InputException;
 import dev.backprop.api.Schema;
-import dev.backprop.api.Table;
 import dev.backprop.api.Task;
 import dev.backprop.core.internal.encoding.InputEncoding;
 import dev.backprop.core.internal.pipeline.Plan;
 import dev.backprop.core.internal.pipeline.Settings;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -17,7 +16,6 @@ import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The rows of a run, loaded and split. Their tables hold the columns of {@link Roles#all}.
@@ -36,13 +34,20 @@ public record Problem(
   /** The most classes that a target may have. */
   public static final int MAX_CLASSES = 1000;
 
+  /** The inputs and classes of a model that is to be trained further. */
+  public record Known(List<Column> inputs, List<Labels> classes) {}
+
   /**
    * Reads the data, and tells {@code notes} of anything that it leaves out or decides.
    *
    * @param defaultFolds for a number of rows, the folds to use if nothing states a validation part
    */
   public static Problem load(
-      Plan plan, IntUnaryOperator defaultFolds, Runnable checkpoint, Consumer<String> notes) {
+      Plan plan,
+      IntUnaryOperator defaultFolds,
+      Optional<Known> known,
+      Intake intake,
+      Consumer<String> notes) {
     Settings settings = plan.settings();
     Markers markers = new Markers(settings.missing().orElse(List.of()));
     Optional<Settings.Signals> cut =
@@ -63,8 +68,9 @@ public record Problem(
     Dataset dataset = view.apply(settings.data().plugin());
     Schema schema = dataset.schema();
     Columns columns = new Columns(dataset, schema.columns());
-    Roles roles = Roles.of(plan, schema, columns);
-    Rows rows = labelled(dataset, columns, roles, checkpoint, notes);
+    Roles found = Roles.of(plan, schema, columns);
+    Roles roles = known.map(model -> found.withInputs(columns.match(model.inputs()))).orElse(found);
+    Rows rows = intake.labelled(dataset, columns, roles, notes);
     HiddenMarkers.refuse(settings, dataset, roles, rows);
     if (cut.isPresent()) {
       notes.accept(
@@ -81,7 +87,14 @@ public record Problem(
         roles.task() == Task.REGRESSION
             ? List.of()
             : IntStream.range(0, roles.targets().size())
-                .mapToObj(target -> classes(dataset, roles, rows, target, notes))
+                .mapToObj(
+                    target ->
+                        known.isPresent()
+                            ? requireKnown(
+                                known.get().classes().get(target),
+                                rows,
+                                roles.firstTarget() + target)
+                            : classes(dataset, roles, rows, target, notes))
                 .toList();
     if (!classes.isEmpty()
         && classes.get(0).size() == rows.size()
@@ -105,25 +118,28 @@ public record Problem(
         settings
             .test()
             .map(test -> view.apply(test.plugin()))
-            .map(test -> labelled(test, Columns.of(test), roles.forTest(), checkpoint, notes))
+            .map(test -> intake.labelled(test, Columns.of(test), roles.forTest(), notes))
             .orElseGet(partition::test),
         weights.length == 0 ? Optional.empty() : Optional.of(position -> weights[position]));
   }
 
-  private static Rows labelled(
-      Dataset dataset, Columns columns, Roles roles, Runnable checkpoint, Consumer<String> notes) {
-    List<Rows.Part> parts = new ArrayList<>();
-    try (Stream<Table> tables = columns.read(roles.all())) {
-      tables.forEach(
-          table -> {
-            checkpoint.run();
-            parts.add(Rows.Part.of(table).complete(roles.firstTarget()));
-          });
-    }
-    Rows rows = new Rows(parts);
-    reportUnlabelled(
-        dataset, parts.stream().mapToLong(part -> part.table().rows()).sum(), rows.size(), notes);
-    return rows;
+  private static Labels requireKnown(Labels classes, Rows rows, int column) {
+    int[] position = {0};
+    rows.texts(column)
+        .forEach(
+            label -> {
+              if (classes.indexOf(label) == Labels.UNKNOWN) {
+                throw new InputException(
+                    rows.place(position[0])
+                        + ": the model has no output for the class "
+                        + Cells.quote(label)
+                        + "; its classes are "
+                        + InputEncoding.listed(classes.list())
+                        + ". Leave such rows out, or train a new model");
+              }
+              position[0]++;
+            });
+    return classes;
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.backprop.api.InputException;
 import dev.backprop.api.Schema;
 import dev.backprop.api.Table;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -118,45 +119,10 @@ public final class Recordings implements Dataset {
                     .map(column -> sourceOf(own, column)))
             .distinct()
             .toList();
-    Rows rows;
-    try (Stream<Table> tables = own.read(sources)) {
-      rows = new Rows(tables.map(Rows.Part::of).toList());
-    }
-    int[] stretches = stretches(rows, marks.size());
-    int[] starts = starts(stretches);
-    Map<Column, double[]> numbers = new HashMap<>();
-    Table.Builder table = Table.builder().places(window -> rows.place(starts[window] + length - 1));
-    for (Column column : wanted) {
-      if (column.name().equals(NUMBERED)) {
-        table.text(
-            NUMBERED,
-            IntStream.of(starts)
-                .mapToObj(start -> Integer.toString(stretches[start]))
-                .toArray(String[]::new));
-        continue;
-      }
-      Column source = sourceOf(own, column);
-      int offset =
-          source.equals(column)
-              ? length - 1
-              : Integer.parseInt(SAMPLE.matcher(column.name()).replaceFirst("$2")) - 1;
-      if (column.isText()) {
-        List<String> cells = rows.texts(sources.indexOf(source)).toList();
-        table.text(
-            column.name(),
-            IntStream.of(starts)
-                .mapToObj(start -> cells.get(start + offset))
-                .toArray(String[]::new));
-      } else {
-        double[] cells =
-            numbers.computeIfAbsent(
-                source, unused -> rows.numbers(sources.indexOf(source)).toArray());
-        table.numbers(
-            column.name(),
-            IntStream.of(starts).mapToDouble(start -> cells[start + offset]).toArray());
-      }
-    }
-    return Stream.of(table.build().select(wanted));
+    Pass pass = new Pass(own, wanted, sources, marks.size());
+    return Stream.concat(
+        own.read(sources).map(pass::next).filter(windows -> windows.rows() > 0),
+        Stream.of(pass).flatMap(Pass::end));
   }
 
   private static Column sourceOf(Columns own, Column column) {
@@ -165,42 +131,113 @@ public final class Recordings implements Dataset {
         : new Column(SAMPLE.matcher(column.name()).replaceFirst("$1"), column.type());
   }
 
-  /** For each row, the number of the stretch in which none of the first columns changes. */
-  private static int[] stretches(Rows rows, int marks) {
-    int[] stretches = new int[rows.size()];
-    List<List<String>> cells =
-        IntStream.range(0, marks).mapToObj(mark -> rows.texts(mark).toList()).toList();
-    for (int row = 1; row < stretches.length; row++) {
-      int at = row;
-      boolean same =
-          cells.stream()
-              .allMatch(
-                  mark ->
-                      mark.get(at).equals(mark.get(at - 1))
-                          || Labels.key(mark.get(at)).equals(Labels.key(mark.get(at - 1))));
-      stretches[row] = stretches[row - 1] + (same ? 0 : 1);
-    }
-    return stretches;
-  }
+  /** Cuts each batch, with the rows before it that a window can still reach. */
+  private final class Pass {
+    private final List<Column> wanted;
+    private final int[] sourceOf;
+    private final int[] rowsBack;
+    private final String[] marks;
+    private Rows before = new Rows(List.of());
 
-  private int[] starts(int[] stretches) {
-    IntStream.Builder starts = IntStream.builder();
-    int count = 0;
-    for (int row = 0, first = 0; row + length <= stretches.length; row++) {
-      first = row > 0 && stretches[row] != stretches[row - 1] ? row : first;
-      if ((row - first) % hop == 0 && stretches[row + length - 1] == stretches[row]) {
-        starts.add(row);
-        count++;
+    /** The number of the stretch in which no mark changes, and its rows so far. */
+    private int stretch = -1;
+
+    private long run;
+    private boolean anyWindow;
+
+    /** The first few sources are the marks. */
+    Pass(Columns own, List<Column> wanted, List<Column> sources, int marks) {
+      this.wanted = wanted;
+      this.marks = new String[marks];
+      sourceOf =
+          wanted.stream().mapToInt(column -> sources.indexOf(sourceOf(own, column))).toArray();
+      rowsBack =
+          wanted.stream()
+              .mapToInt(
+                  column ->
+                      sourceOf(own, column).equals(column)
+                          ? 0
+                          : length
+                              - Integer.parseInt(SAMPLE.matcher(column.name()).replaceFirst("$2")))
+              .toArray();
+    }
+
+    Table next(Table batch) {
+      int first = before.size();
+      List<Integer> ends = new ArrayList<>();
+      List<String> stretches = new ArrayList<>();
+      for (int row = 0; row < batch.rows(); row++) {
+        if (changesAt(batch, row)) {
+          stretch++;
+          run = 0;
+        }
+        if (++run >= length && (run - length) % hop == 0) {
+          ends.add(first + row);
+          stretches.add(Integer.toString(stretch));
+        }
       }
+      Rows rows =
+          new Rows(Stream.concat(before.parts().stream(), Stream.of(Rows.Part.of(batch))).toList());
+      int reach = rows.size() - length;
+      before =
+          new Rows(
+              rows.atPositions(row -> row > reach).parts().stream()
+                  .filter(part -> part.size() > 0)
+                  .toList());
+      anyWindow |= !ends.isEmpty();
+      return ends.isEmpty()
+          ? Table.builder().build()
+          : windows(rows, ends, stretches, batch.select(List.of()), first);
     }
-    if (count == 0) {
-      throw new InputException(
-          label()
-              + ": no recording has the "
-              + length
-              + " rows in a run that a window needs; keep each recording's rows together, or"
-              + " shorten signals.window");
+
+    private boolean changesAt(Table batch, int row) {
+      boolean changes = stretch < 0;
+      for (int mark = 0; mark < marks.length; mark++) {
+        String text = batch.text(mark, row);
+        changes =
+            changes
+                || !(text.equals(marks[mark]) || Labels.key(text).equals(Labels.key(marks[mark])));
+        marks[mark] = text;
+      }
+      return changes;
     }
-    return starts.build().toArray();
+
+    private Table windows(
+        Rows rows, List<Integer> ends, List<String> stretches, Table places, int first) {
+      Map<Integer, double[]> numbers = new HashMap<>();
+      Table.Builder table =
+          Table.builder().places(window -> places.place(ends.get(window) - first));
+      for (int index = 0; index < wanted.size(); index++) {
+        Column column = wanted.get(index);
+        int back = rowsBack[index];
+        if (column.name().equals(NUMBERED)) {
+          table.text(NUMBERED, stretches.toArray(String[]::new));
+        } else if (column.isText()) {
+          List<String> cells = rows.texts(sourceOf[index]).toList();
+          table.text(
+              column.name(),
+              ends.stream().map(end -> cells.get(end - back)).toArray(String[]::new));
+        } else {
+          double[] cells =
+              numbers.computeIfAbsent(sourceOf[index], source -> rows.numbers(source).toArray());
+          double[] samples = new double[ends.size()];
+          Arrays.setAll(samples, window -> cells[ends.get(window) - back]);
+          Tables.addNumbers(table, column, samples);
+        }
+      }
+      return table.build();
+    }
+
+    Stream<Table> end() {
+      if (!anyWindow) {
+        throw new InputException(
+            label()
+                + ": no recording has the "
+                + length
+                + " rows in a run that a window needs; keep each recording's rows together, or"
+                + " shorten signals.window");
+      }
+      return Stream.empty();
+    }
   }
 }

@@ -141,6 +141,10 @@ public record Roles(
     return inputs.size() + (group.isPresent() ? 1 : 0) + (weight.isPresent() ? 1 : 0);
   }
 
+  Roles withInputs(List<Column> others) {
+    return new Roles(others, group, weight, targets, task);
+  }
+
   /** Test rows need no group or weight. */
   Roles forTest() {
     return new Roles(inputs, Optional.empty(), Optional.empty(), targets, task);

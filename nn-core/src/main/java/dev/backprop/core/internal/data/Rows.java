@@ -14,20 +14,47 @@ import java.util.stream.Stream;
 public record Rows(List<Part> parts) {
   /** Chosen rows of one table. */
   public static final class Part {
-    private final Table table;
+    private final Batch batch;
     private final int[] rows;
 
-    private Part(Table table, int[] rows) {
-      this.table = table;
+    private Part(Batch batch, int[] rows) {
+      this.batch = batch;
       this.rows = rows;
     }
 
     public static Part of(Table table) {
-      return new Part(table, IntStream.range(0, table.rows()).toArray());
+      return new Part(() -> table, IntStream.range(0, table.rows()).toArray());
     }
 
+    /** The same rows, of a table that is kept elsewhere. */
+    Part in(Batch other) {
+      return new Part(other, rows);
+    }
+
+    /** This may read a file, so call it once for many cells. */
     public Table table() {
-      return table;
+      return batch.table();
+    }
+
+    long bytes() {
+      return batch.bytes();
+    }
+
+    /** One column's numbers, by position. */
+    public double[] numbers(int column) {
+      Table table = batch.holding(column);
+      int position = batch.position(column);
+      double[] values = new double[rows.length];
+      for (int index = 0; index < values.length; index++) {
+        values[index] = table.number(position, rows[index]);
+      }
+      return values;
+    }
+
+    private Stream<String> texts(int column) {
+      Table table = batch.holding(column);
+      int position = batch.position(column);
+      return IntStream.of(rows).mapToObj(row -> table.text(position, row));
     }
 
     public int size() {
@@ -41,11 +68,13 @@ public record Rows(List<Part> parts) {
 
     /** The rows that pass a test, which is given each row of the table in order. */
     public Part where(IntPredicate test) {
-      return new Part(table, IntStream.of(rows).filter(test).toArray());
+      int[] passed = IntStream.of(rows).filter(test).toArray();
+      return passed.length == rows.length ? this : new Part(batch, passed);
     }
 
     /** The rows that have a value in each of the columns from {@code first} on. */
     public Part complete(int first) {
+      Table table = table();
       Part part = this;
       for (int index = first; index < table.columns().size(); index++) {
         int column = index;
@@ -76,7 +105,7 @@ public record Rows(List<Part> parts) {
     int left = position;
     for (Part part : parts) {
       if (left < part.size()) {
-        return part.table.place(part.row(left));
+        return part.table().place(part.row(left));
       }
       left -= part.size();
     }
@@ -90,13 +119,15 @@ public record Rows(List<Part> parts) {
   }
 
   public DoubleStream numbers(int column) {
-    return parts.stream()
-        .flatMapToDouble(
-            part -> IntStream.of(part.rows).mapToDouble(row -> part.table.number(column, row)));
+    return parts.stream().flatMapToDouble(part -> DoubleStream.of(part.numbers(column)));
   }
 
   public Stream<String> texts(int column) {
-    return parts.stream()
-        .flatMap(part -> IntStream.of(part.rows).mapToObj(row -> part.table.text(column, row)));
+    return parts.stream().flatMap(part -> part.texts(column));
+  }
+
+  /** Roughly what their tables hold of the heap. */
+  public double bytes() {
+    return parts.stream().mapToDouble(Part::bytes).sum();
   }
 }

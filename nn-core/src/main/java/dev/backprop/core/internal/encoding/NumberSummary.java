@@ -23,12 +23,12 @@ public record NumberSummary(
 
   /** Works in units of a power of two near the largest value, so that no square overflows. */
   public static NumberSummary of(Rows.Part part, int column) {
-    double[] values = new double[part.size()];
+    double[] values = part.numbers(column);
     int count = 0;
     double min = Double.POSITIVE_INFINITY;
     double max = Double.NEGATIVE_INFINITY;
     for (int position = 0; position < values.length; position++) {
-      double value = part.table().number(column, part.row(position));
+      double value = values[position];
       if (!Double.isNaN(value)) {
         values[count++] = value;
         min = value < min ? value : min;

@@ -54,6 +54,15 @@ public final class TargetEncoding {
     }
   }
 
+  /** The encoding that a model's scaling undoes. It has no baseline. */
+  public TargetEncoding(List<Labels> classes, boolean softmax, Op.Scale decoding) {
+    this.classes = classes;
+    this.softmax = softmax;
+    for (int unit = 0; unit < decoding.factors().size(); unit++) {
+      addUnit(1 / decoding.factors().get(unit), decoding.offsets().get(unit), 0);
+    }
+  }
+
   private void fitQuantity(String name, NumberSummary summary, Range range, Settings settings) {
     baseline.add(summary.mean());
     if (settings.series().isPresent() && !summary.varies()) {

@@ -95,11 +95,11 @@ final class BlockPass {
   }
 
   /** Shows a visitor what feeds the output layer, and the targets, of each example. */
-  void show(Examples examples, Objective.ExampleVisitor visitor, Runnable checkpoint) {
+  void show(Examples examples, Objective.ExampleVisitor visitor, Runnable cancellation) {
     double[] inputs = new double[layout.layers().get(top).inputs()];
     int inputsAt = panels.feedAt(top) + panels.stride;
     for (int first = 0; first < examples.rows(); first += panels.stride) {
-      checkpoint.run();
+      cancellation.run();
       int rows = Math.min(panels.stride, examples.rows() - first);
       forward(examples, examples.natural, first, rows, false);
       for (int row = 0; row < rows; row++) {

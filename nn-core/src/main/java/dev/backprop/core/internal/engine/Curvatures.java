@@ -102,7 +102,7 @@ final class Curvatures implements Objective.Curvature {
         Shards.start(examples.rows(), shard, sums.size()),
         Shards.start(examples.rows(), shard + 1, sums.size()),
         sums.get(shard),
-        schedule.checkpoint());
+        schedule.cancellation());
   }
 
   @Override

@@ -112,11 +112,11 @@ final class JacobianPass {
   }
 
   /** Overwrites the upper triangle of {@code sum}, for the examples at some positions. */
-  void sum(Examples examples, int from, int to, Store sum, Runnable checkpoint) {
+  void sum(Examples examples, int from, int to, Store sum, Runnable cancellation) {
     strips.forEach(strip -> strip.redirect(sum.array()));
     int targetsAt = panels.at(top, Signal.TARGET);
     for (int first = from; first < to; first += ROWS) {
-      checkpoint.run();
+      cancellation.run();
       int rows = Math.min(ROWS, to - first);
       loader.load(examples, examples.natural, first, rows);
       panels.store.read(targetsAt, targets, 0, targets.length);

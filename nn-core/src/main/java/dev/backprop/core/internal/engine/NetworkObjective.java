@@ -55,10 +55,10 @@ public final class NetworkObjective implements Objective {
   /**
    * How a run goes through its examples.
    *
-   * @param checkpoint runs often, on any thread, and throws to abandon the epoch
+   * @param cancellation runs often, on any thread, and throws to abandon the epoch
    */
   public record Schedule(
-      long seed, boolean shuffle, int epochLimit, Workers workers, Runnable checkpoint) {}
+      long seed, boolean shuffle, int epochLimit, Workers workers, Runnable cancellation) {}
 
   /** What one layer held during the last step of {@link #descend}, in the classic notation. */
   public record Snapshot(
@@ -88,7 +88,7 @@ public final class NetworkObjective implements Objective {
             examples,
             masks,
             schedule.workers(),
-            schedule.checkpoint());
+            schedule.cancellation());
   }
 
   @Override
@@ -164,7 +164,7 @@ public final class NetworkObjective implements Objective {
     ExamplePass pass = examplePass;
     int[] positions = order(from, to);
     if (interceptor == null) {
-      return pass.descend(positions, from, to, learningRate, momentum, schedule.checkpoint())
+      return pass.descend(positions, from, to, learningRate, momentum, schedule.cancellation())
           / (to - from);
     }
     double sum = 0;
@@ -177,7 +177,12 @@ public final class NetworkObjective implements Objective {
               momentum,
               () ->
                   pass.descend(
-                      positions, first, first + 1, learningRate, momentum, schedule.checkpoint()));
+                      positions,
+                      first,
+                      first + 1,
+                      learningRate,
+                      momentum,
+                      schedule.cancellation()));
     }
     return sum / (to - from);
   }
@@ -201,7 +206,7 @@ public final class NetworkObjective implements Objective {
   @Override
   public void eachExample(ExampleVisitor visitor) {
     new BlockPass(processor, layout, weights, BlockForward.MAX_ROWS, masks)
-        .show(examples, visitor, schedule.checkpoint());
+        .show(examples, visitor, schedule.cancellation());
   }
 
   private void requireNoEmbedding() {
@@ -265,6 +270,19 @@ public final class NetworkObjective implements Objective {
   public double sampleLoss() {
     return shards.loss(
         examples, examples.natural, Math.min(rows(), BlockForward.MAX_ROWS), NO_SQUARES, false);
+  }
+
+  /** A copy of every vector, by name. */
+  public Map<String, double[]> vectors() {
+    Map<String, double[]> vectors = new HashMap<>();
+    stores.forEach((name, store) -> vectors.put(name, layout.read(store)));
+    vectors.remove(SPARE);
+    return vectors;
+  }
+
+  /** From {@link #vectors}, the parameters that were set aside, or else the latest. */
+  public static double[] parametersIn(Map<String, double[]> vectors, boolean kept) {
+    return requireNonNull(vectors.get(kept ? KEPT : PARAMETERS));
   }
 
   /** Sets a copy of the parameters aside. */

@@ -31,7 +31,7 @@ final class Shards {
   private final Store weights;
   private final Masks masks;
   private final Workers workers;
-  private final Runnable checkpoint;
+  private final Runnable cancellation;
   private final Processor[] processors;
   private final @Nullable BlockPass[][] passes;
   private final List<Store> gradients = new ArrayList<>();
@@ -51,7 +51,9 @@ final class Shards {
   private boolean withSquares;
   private boolean weighsSquares;
 
-  /** The checkpoint runs before each shard, on any thread, and may throw to abandon the job. */
+  /**
+   * The cancellation check runs before each shard, on any thread, and may throw to abandon the job.
+   */
   Shards(
       Processor processor,
       Layout layout,
@@ -60,12 +62,12 @@ final class Shards {
       Examples training,
       Masks masks,
       Workers workers,
-      Runnable checkpoint) {
+      Runnable cancellation) {
     this.layout = layout;
     this.weights = weights;
     this.masks = masks;
     this.workers = workers;
-    this.checkpoint = checkpoint;
+    this.cancellation = cancellation;
     examples = training;
     processors = new Processor[workers.threads()];
     Arrays.setAll(processors, worker -> worker == 0 ? processor : processor.sibling());
@@ -140,7 +142,7 @@ final class Shards {
   }
 
   private void run(int shard, int worker, boolean withGradient) {
-    checkpoint.run();
+    cancellation.run();
     int size = (Math.min(rows, BlockForward.MAX_ROWS) - 1) / Processor.PADDING;
     BlockPass pass = passes[worker][size];
     if (pass == null) {

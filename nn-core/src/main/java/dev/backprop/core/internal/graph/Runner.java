@@ -6,6 +6,7 @@ import dev.backprop.core.internal.engine.Feed;
 import dev.backprop.core.internal.engine.Inference;
 import dev.backprop.core.internal.kernel.Processor;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -26,12 +27,24 @@ public final class Runner {
   private record Shortcut(Feed feed, Inference network, int position) {}
 
   public Runner(Graph graph, Kernels kernels) {
+    this(graph, kernels, graph.last());
+  }
+
+  /** Runs only one operation and those that it depends on. */
+  public Runner(Graph graph, Kernels kernels, int wanted) {
     this.graph = graph;
+    BitSet needed = new BitSet();
+    needed.set(wanted);
+    for (int position = wanted; position > 0; position = needed.previousSetBit(position - 1)) {
+      graph.ops().get(position).sources().forEach(needed::set);
+    }
     steps = new Steps.Step[graph.last()];
     values = new double[graph.last() + 1][];
     Shortcut found = null;
     for (int position = 1; position <= graph.last(); position++) {
-      if (graph.ops().get(position) instanceof Op.Network network) {
+      if (!needed.get(position)) {
+        steps[position - 1] = (all, out, rows) -> {};
+      } else if (graph.ops().get(position) instanceof Op.Network network) {
         Inference inference =
             new Inference(
                 new Processor(network.precision(), kernels), network.layout(), network.weights());

@@ -132,13 +132,26 @@ final class GraphFormat {
   }
 
   static void writeParameters(Op.Network network, ByteBuffer out) {
-    for (double value : network.layout().read(network.weights())) {
-      if (network.precision() == Precision.FLOAT64) {
-        out.putDouble(value);
-      } else {
+    write(network.layout().read(network.weights()), network.precision() == Precision.FLOAT32, out);
+  }
+
+  static void write(double[] values, boolean float32, ByteBuffer out) {
+    for (double value : values) {
+      if (float32) {
         out.putFloat((float) value);
+      } else {
+        out.putDouble(value);
       }
     }
+  }
+
+  static double[] read(int count, boolean float32, ByteBuffer in) {
+    if (in.remaining() / (float32 ? Float.BYTES : Double.BYTES) < count) {
+      throw new IllegalArgumentException("some parameters are missing");
+    }
+    double[] values = new double[count];
+    Arrays.setAll(values, index -> float32 ? in.getFloat() : in.getDouble());
+    return values;
   }
 
   /** Takes a network's parameters from {@code in}, and opaque functions from the registry. */
@@ -176,12 +189,7 @@ final class GraphFormat {
     Layout layout =
         new Layout(shape, layers.stream().map(layer -> activation(layer, registry)).toList());
     Precision precision = json.choice("precision", Precision.class);
-    if (in.remaining() / bytes(precision) < layout.parameters()) {
-      throw new IllegalArgumentException("some parameters are missing");
-    }
-    double[] parameters = new double[layout.parameters()];
-    Arrays.setAll(
-        parameters, index -> precision == Precision.FLOAT64 ? in.getDouble() : in.getFloat());
+    double[] parameters = read(layout.parameters(), precision == Precision.FLOAT32, in);
     return new Op.Network(
         json.integer("source"),
         precision,

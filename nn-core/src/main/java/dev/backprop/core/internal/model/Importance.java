@@ -40,12 +40,11 @@ public final class Importance {
                     .mapToLong(network -> network.layout().parameters())
                     .sum());
     int rows = (int) Math.min(MAX_ROWS, (work + FREE_WORK) / aRow);
-    return rows < LEAST_ROWS ? List.of() : of(folds, IntUnaryOperator.identity(), metric, rows);
+    return rows < LEAST_ROWS ? List.of() : onRows(folds, metric, rows);
   }
 
-  /** The positions say where each of the model's inputs lies in the tables. */
-  static List<Double> of(
-      List<HeldOut> folds, IntUnaryOperator positions, Choice<ErrorMetric> metric, int rows) {
+  static List<Double> onRows(List<HeldOut> folds, Choice<ErrorMetric> metric, int rows) {
+    IntUnaryOperator positions = folds.get(0).positions();
     Trained model = folds.get(0).model();
     List<Rows.Part> tables =
         folds.stream()

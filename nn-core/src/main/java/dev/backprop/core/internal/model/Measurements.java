@@ -4,12 +4,12 @@ import dev.backprop.api.Cells;
 import dev.backprop.api.Column;
 import dev.backprop.api.Dataset;
 import dev.backprop.api.ErrorMetric;
-import dev.backprop.api.Table;
 import dev.backprop.core.Evaluation;
 import dev.backprop.core.Kernels;
 import dev.backprop.core.PluginKind;
 import dev.backprop.core.internal.data.Columns;
 import dev.backprop.core.internal.data.Problem;
+import dev.backprop.core.internal.data.ReadAhead;
 import dev.backprop.core.internal.data.Rows;
 import dev.backprop.core.internal.graph.Runner;
 import dev.backprop.core.internal.pipeline.Effective;
@@ -19,8 +19,8 @@ import dev.backprop.core.internal.pipeline.Place;
 import dev.backprop.core.internal.plugin.Choice;
 import dev.backprop.core.internal.plugin.Registry;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
@@ -35,7 +35,7 @@ public final class Measurements {
 
   /** Streams the data, so that its size does not matter. */
   public static Evaluation evaluate(
-      Trained model, Dataset data, Registry registry, Kernels kernels) {
+      Trained model, Dataset data, Registry registry, Kernels kernels, int threads) {
     List<Choice<ErrorMetric>> metrics = metricsOf(model, registry);
     TableRunner runner = new TableRunner(model, new Runner(model.graph(), kernels));
     return Choice.blaming(
@@ -43,7 +43,7 @@ public final class Measurements {
         () -> {
           Scorer scorer = new Scorer(model, metrics);
           IntUnaryOperator positions = model.positionsAmongNeeded();
-          read(model, data, part -> scorer.add(runner, part, positions));
+          read(model, data, threads, part -> scorer.add(runner, part, positions));
           runner.warnings().values().forEach(LOG::warn);
           return scorer.evaluation(LOG::warn);
         });
@@ -57,14 +57,14 @@ public final class Measurements {
         plugins(model, metrics, data),
         () -> {
           List<Rows.Part> parts = new ArrayList<>();
-          read(model, data, parts::add);
+          read(model, data, 1, parts::add);
           HeldOut rows =
               new HeldOut(
                   model,
                   new TableRunner(model, new Runner(model.graph(), kernels)),
-                  new Rows(parts));
-          return Importance.of(
-              List.of(rows), model.positionsAmongNeeded(), metrics.get(0), Importance.MAX_ROWS);
+                  new Rows(parts),
+                  model.positionsAmongNeeded());
+          return Importance.onRows(List.of(rows), metrics.get(0), Importance.MAX_ROWS);
         });
   }
 
@@ -77,21 +77,21 @@ public final class Measurements {
   }
 
   /** Hands on the rows that have targets: the needed inputs, and then the targets. */
-  private static void read(Trained model, Dataset data, Consumer<Rows.Part> parts) {
+  private static void read(Trained model, Dataset data, int threads, Consumer<Rows.Part> parts) {
     List<Column> needed = model.needed();
-    long read = 0;
-    long labelled = 0;
-    try (Stream<Table> tables =
-        Columns.of(model.view(data, Integer.MAX_VALUE))
-            .read(Stream.concat(needed.stream(), model.targetColumns().stream()).toList())) {
-      for (Iterator<Table> next = tables.iterator(); next.hasNext(); ) {
-        Rows.Part part = Rows.Part.of(next.next()).complete(needed.size());
-        parts.accept(part);
-        read += part.table().rows();
-        labelled += part.size();
-      }
-    }
-    Problem.reportUnlabelled(data, read, labelled, LOG::warn);
+    AtomicLong read = new AtomicLong();
+    AtomicLong labelled = new AtomicLong();
+    ReadAhead.forEach(
+        Columns.of(model.view(data, false)),
+        Stream.concat(needed.stream(), model.targetColumns().stream()).toList(),
+        ReadAhead.pays(data, threads),
+        table -> {
+          Rows.Part part = Rows.Part.of(table).complete(needed.size());
+          parts.accept(part);
+          read.addAndGet(table.rows());
+          labelled.addAndGet(part.size());
+        });
+    Problem.reportUnlabelled(data, read.get(), labelled.get(), LOG::warn);
   }
 
   private static List<Choice<ErrorMetric>> metricsOf(Trained model, Registry registry) {

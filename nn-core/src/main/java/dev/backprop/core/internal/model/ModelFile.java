@@ -7,8 +7,10 @@ import com.fasterxml.jackson.jr.ob.JSON;
 import dev.backprop.api.Column;
 import dev.backprop.api.InputException;
 import dev.backprop.api.Range;
+import dev.backprop.api.Source;
 import dev.backprop.core.Backprop;
 import dev.backprop.core.PluginException;
+import dev.backprop.core.internal.data.Heap;
 import dev.backprop.core.internal.data.Labels;
 import dev.backprop.core.internal.encoding.InputColumn;
 import dev.backprop.core.internal.graph.Graph;
@@ -19,10 +21,15 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.zip.CRC32C;
 
@@ -41,19 +48,30 @@ public final class ModelFile {
   private ModelFile() {}
 
   public static byte[] write(Trained model) {
+    return write(model, Map.of(), 0, out -> {});
+  }
+
+  /** With more fields at the start of the description, and more bytes after the parameters. */
+  static byte[] write(
+      Trained model, Map<String, Object> fields, long moreBytes, Consumer<ByteBuffer> more) {
+    Map<String, Object> json = new LinkedHashMap<>(fields);
+    json.putAll(describe(model));
     byte[] description;
     try {
-      description = JSON.std.asBytes(describe(model));
+      description = JSON.std.asBytes(json);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    int size =
+    long size =
         FRAME_BYTES
             + description.length
-            + model.networks().stream().mapToInt(GraphFormat::parameterBytes).sum();
-    ByteBuffer out = ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
+            + moreBytes
+            + model.networks().stream().mapToLong(GraphFormat::parameterBytes).sum();
+    requireSize(size, "the file would be");
+    ByteBuffer out = ByteBuffer.allocate((int) size).order(ByteOrder.LITTLE_ENDIAN);
     out.put(MAGIC).putInt(VERSION).putInt(description.length).put(description);
     model.networks().forEach(network -> GraphFormat.writeParameters(network, out));
+    more.accept(out);
     return out.putInt(checksum(out.array(), out.position())).array();
   }
 
@@ -89,13 +107,55 @@ public final class ModelFile {
     return json;
   }
 
-  /** Whether a stream starts as a model file does. */
-  public static boolean startsAsModel(InputStream in) throws IOException {
+  private static void requireSize(long bytes, String subject) {
+    if (bytes > MAX_BYTES) {
+      throw new InputException(subject + " larger than the limit of " + (MAX_BYTES >> 20) + " MB");
+    }
+  }
+
+  /** Whether a file starts as a model file does, and its description with some ASCII text. */
+  public static boolean startsWith(Path file, String description) {
+    if (!Files.isRegularFile(file)) {
+      return false;
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      boolean magic = startsAsModel(in);
+      in.readNBytes(2 * Integer.BYTES);
+      return magic && new String(in.readNBytes(description.length()), UTF_8).equals(description);
+    } catch (IOException e) {
+      throw InputException.unreadable(file.toString(), e);
+    }
+  }
+
+  private static boolean startsAsModel(InputStream in) throws IOException {
     return Arrays.equals(in.readNBytes(MAGIC.length), MAGIC);
   }
 
   /** The registry is asked for only if the model calls a plugin's own code. */
-  public static Trained read(InputStream stream, String name, Supplier<Registry> registry)
+  public static Trained read(Source source, Supplier<Registry> registry) {
+    return read(source, 0, (json, in) -> model(json, in, registry));
+  }
+
+  public static Trained read(Path file, Supplier<Registry> registry) {
+    return read(file, (json, in) -> model(json, in, registry));
+  }
+
+  /** Checks a file, and gives its description and the bytes after that to a parser. */
+  static <T> T read(Path file, BiFunction<Fields, ByteBuffer, T> parser) {
+    return read(Source.of(file), file.toFile().length(), parser);
+  }
+
+  /** The size is 0 if it is not known. */
+  private static <T> T read(Source source, long size, BiFunction<Fields, ByteBuffer, T> parser) {
+    try (InputStream stream = source.open()) {
+      return read(stream, source.name(), size, parser);
+    } catch (IOException e) {
+      throw InputException.unreadable(source.name(), e);
+    }
+  }
+
+  private static <T> T read(
+      InputStream stream, String name, long size, BiFunction<Fields, ByteBuffer, T> parser)
       throws IOException {
     if (!startsAsModel(stream)) {
       throw new InputException(
@@ -103,11 +163,11 @@ public final class ModelFile {
               + ": this is not a Backprop model file, or its start is damaged; give a file that"
               + " training wrote");
     }
+    requireSize(size, name + ": the model file is");
+    // Its bytes are held twice, and then its parameters, also as doubles.
+    Heap.require(4.0 * size, name + ": loading it");
     byte[] rest = stream.readNBytes(MAX_BYTES);
-    if (rest.length == MAX_BYTES) {
-      throw new InputException(
-          name + ": the model file is larger than the limit of " + (MAX_BYTES >> 20) + " MB");
-    }
+    requireSize(MAGIC.length + rest.length, name + ": the model file is");
     ByteBuffer in =
         ByteBuffer.allocate(MAGIC.length + rest.length)
             .order(ByteOrder.LITTLE_ENDIAN)
@@ -136,7 +196,7 @@ public final class ModelFile {
               JSON.std.mapFrom(
                   Arrays.copyOfRange(
                       in.array(), in.position(), in.position(in.position() + length).position())));
-      return model(json, in, registry);
+      return parser.apply(json, in);
     } catch (InputException e) {
       throw new InputException(name + ": " + e.getMessage(), e);
     } catch (PluginException e) {

@@ -5,19 +5,21 @@ import dev.backprop.api.Dataset;
 import dev.backprop.api.Table;
 import dev.backprop.core.internal.data.Columns;
 import dev.backprop.core.internal.data.Labels;
+import dev.backprop.core.internal.data.ReadAhead;
 import dev.backprop.core.internal.data.Rows;
+import dev.backprop.core.internal.data.Tables;
 import dev.backprop.core.internal.graph.Runner;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Makes tables of a model's predictions. Used by one thread at a time. */
@@ -42,22 +44,32 @@ public final class Predictions {
    *
    * @param keep columns to copy after the predictions
    */
-  public Map<String, String> stream(Dataset data, List<String> keep, Consumer<Table> batches) {
-    Dataset view = model.view(data, needed);
-    Columns columns = Columns.of(view);
+  public Map<String, String> stream(
+      Dataset data, List<String> keep, int threads, Consumer<Table> batches) {
+    Columns columns = Columns.of(model.view(data, true));
     List<Column> wanted = new ArrayList<>(model.needed());
     columns.expand(keep).forEach(name -> wanted.add(new Column(name, Column.Type.TEXT)));
-    try (Stream<Table> tables = columns.read(wanted)) {
-      if (view instanceof SeriesModel.Windowed series) {
-        tables.forEach(
-            table ->
-                batches.accept(
-                    series.withSkipped(of(table), wanted.subList(needed, wanted.size()))));
-        return Map.of();
-      }
-      Iterator<Table> next = tables.iterator();
-      batches.accept(of(next.hasNext() ? next.next() : withoutRows(columns.match(wanted))));
-      next.forEachRemaining(table -> batches.accept(of(table)));
+    // The first rows of a series get no answer, and wait until it is sure that some row does.
+    List<Table> waiting = new ArrayList<>();
+    AtomicBoolean answered = new AtomicBoolean();
+    ReadAhead.forEach(
+        columns,
+        wanted,
+        ReadAhead.pays(data, threads),
+        table -> {
+          Rows.Part rows = Rows.Part.of(table);
+          if (model.series().isPresent()) {
+            rows = rows.where(row -> !Double.isNaN(table.number(0, row)));
+          }
+          waiting.add(of(rows));
+          if (rows.size() > 0) {
+            answered.set(true);
+            waiting.forEach(batches);
+            waiting.clear();
+          }
+        });
+    if (!answered.get()) {
+      batches.accept(of(Rows.Part.of(withoutRows(columns.match(wanted)))));
     }
     return runner.warnings();
   }
@@ -68,12 +80,17 @@ public final class Predictions {
     return table.build().select(columns);
   }
 
-  private Table of(Table table) {
+  /** Rows of the table that are not in the part get missing numbers. */
+  private Table of(Rows.Part part) {
+    Table table = part.table();
     int rows = table.rows();
     double[][] answers = new double[model.width()][rows];
+    if (part.size() < rows) {
+      Stream.of(answers).forEach(column -> Arrays.fill(column, Double.NaN));
+    }
     String[][] labels = new String[model.classes().size()][rows];
     runner.run(
-        Rows.Part.of(table),
+        part,
         positions,
         (row, scores, values, at) -> {
           for (int index = 0; index < answers.length; index++) {
@@ -105,10 +122,7 @@ public final class Predictions {
     }
     addIntervals(result, names, answers, labels);
     for (int kept = needed; kept < table.columns().size(); kept++) {
-      int column = kept;
-      result.text(
-          unique(names, table.columns().get(column).name()),
-          IntStream.range(0, rows).mapToObj(row -> table.text(column, row)).toArray(String[]::new));
+      result.text(unique(names, table.columns().get(kept).name()), Tables.texts(table, kept));
     }
     return result.build();
   }

@@ -2,6 +2,7 @@ package dev.backprop.core.internal.model;
 
 import dev.backprop.api.Cells;
 import dev.backprop.api.ErrorMetric;
+import dev.backprop.api.Table;
 import dev.backprop.core.Confusion;
 import dev.backprop.core.Evaluation;
 import dev.backprop.core.Residuals;
@@ -60,11 +61,12 @@ public final class Scorer {
 
   /** Counts the rows of a part, whose table ends with the targets, as a runner answers them. */
   public void add(TableRunner runner, Rows.Part part, IntUnaryOperator positions) {
+    Table table = part.table();
     runner.run(
         part,
         positions,
         (row, scores, answers, at) -> {
-          model.readTruth(part.table(), row, truth);
+          model.readTruth(table, row, truth);
           for (int example = 0, from = 0;
               example < outputs.length;
               from += outputs[example++].length) {

@@ -16,6 +16,7 @@ import dev.backprop.core.internal.engine.Layout;
 import dev.backprop.core.internal.graph.Graph;
 import dev.backprop.core.internal.graph.Op;
 import dev.backprop.core.internal.plugin.Choice;
+import dev.backprop.core.internal.series.Windows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -104,11 +105,11 @@ public record Trained(
    * A dataset as the model reads it: without its markers and, for a series or long recordings, in
    * windows.
    *
-   * @param cleaned how many of the columns of each read lose their markers
+   * @param toPredict whether every row is wanted, and any columns after the needed ones as they are
    */
-  Dataset view(Dataset data, int cleaned) {
+  Dataset view(Dataset data, boolean toPredict) {
     if (series.isPresent()) {
-      return series.get().windows(markers().removedFrom(data));
+      return new Windows(series.get().forecaster(), markers().removedFrom(data), toPredict);
     }
     if (pipeline.get("signals") instanceof Map<?, ?> signals
         && signals.get("window") instanceof Integer window) {
@@ -122,7 +123,7 @@ public record Trained(
     if (pipeline.containsKey("signals")) {
       warnOfLongerSignals(data);
     }
-    return markers().removedFrom(data, cleaned);
+    return markers().removedFrom(data, toPredict ? needed().size() : Integer.MAX_VALUE);
   }
 
   private void warnOfLongerSignals(Dataset data) {

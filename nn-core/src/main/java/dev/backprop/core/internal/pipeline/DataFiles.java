@@ -102,7 +102,9 @@ public final class DataFiles {
     if (path instanceof Node.Scalar scalar && Scalars.PATH.parse(scalar) instanceof Path file) {
       return Optional.of(file).filter(Files::isRegularFile).map(Source::of);
     }
-    return path instanceof Node.Instance instance && instance.value() instanceof Source source
+    return path instanceof Node.Instance instance
+            && instance.value() instanceof Source source
+            && !source.isPipe()
         ? Optional.of(source)
         : Optional.empty();
   }

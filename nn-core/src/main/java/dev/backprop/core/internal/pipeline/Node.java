@@ -79,6 +79,15 @@ public sealed interface Node {
       return find(path).isPresent() ? this : with(path, Node.of(value, Place.PROGRAM));
     }
 
+    /** This map, with each entry that another has under a key in place of its own there. */
+    public Mapping withEntriesOf(Mapping other, String key) {
+      Mapping merged = this;
+      for (Entry entry : other.get(key).map(node -> of(node).entries()).orElse(List.of())) {
+        merged = merged.with(key + "." + entry.key(), entry.value());
+      }
+      return merged;
+    }
+
     /** This map, with the other's values for the keys that it lacks. */
     Mapping orElse(Mapping other) {
       return new Mapping(
@@ -143,6 +152,11 @@ public sealed interface Node {
       changed.add(new Entry(key, value.place(), value));
       return new Mapping(List.copyOf(changed), place);
     }
+  }
+
+  /** The items of a list, for which one value may stand. */
+  default List<Node> items() {
+    return List.of(this);
   }
 
   default boolean isBlank() {

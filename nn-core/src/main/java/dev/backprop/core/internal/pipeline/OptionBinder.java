@@ -167,8 +167,7 @@ public final class OptionBinder {
       return chooser.choose(Key.raw(Key.inner(type)).asSubclass(Plugin.class), chosen, path);
     }
     if (raw == List.class && !node.isBlank()) {
-      List<Node> items = node instanceof Node.Sequence sequence ? sequence.items() : List.of(node);
-      return items.stream().map(item -> value(key, Key.inner(type), item, path)).toList();
+      return node.items().stream().map(item -> value(key, Key.inner(type), item, path)).toList();
     }
     if (raw == Map.class && node instanceof Node.Mapping mapping) {
       Map<String, @Nullable Object> map = new LinkedHashMap<>();

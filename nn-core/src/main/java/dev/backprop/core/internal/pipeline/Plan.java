@@ -66,9 +66,7 @@ public record Plan(Settings settings, Node.Mapping written, Registry registry, L
   /** The paths under {@code plugins}, which must be loaded before the other keys can be bound. */
   private static List<Path> pluginPaths(Node.Mapping pipeline, Faults faults) {
     List<Path> paths = new ArrayList<>();
-    Node listed = pipeline.get("plugins").orElse(new Node.Sequence(List.of(), pipeline.place()));
-    for (Node item :
-        listed instanceof Node.Sequence sequence ? sequence.items() : List.of(listed)) {
+    for (Node item : pipeline.get("plugins").map(Node::items).orElse(List.of())) {
       if (item instanceof Node.Scalar scalar
           && !item.isBlank()
           && Scalars.PATH.parse(scalar) instanceof Path path) {
@@ -90,8 +88,7 @@ public record Plan(Settings settings, Node.Mapping written, Registry registry, L
     if (!settings.blend().isEmpty()) {
       Node listed = written.get("blend").orElseThrow();
       List<Node> members = new ArrayList<>();
-      for (Node member :
-          listed instanceof Node.Sequence sequence ? sequence.items() : List.of(listed)) {
+      for (Node member : listed.items()) {
         Settings.Member bound = settings.blend().get(members.size());
         members.add(
             member instanceof Node.Mapping stated
@@ -129,11 +126,12 @@ public record Plan(Settings settings, Node.Mapping written, Registry registry, L
 
   /** A network for the run to try, with what the pipeline states under {@code training}. */
   public Settings.Member member(String yaml) {
-    Node.Mapping member = Node.Mapping.of(YamlReader.value(yaml, Place.PROGRAM));
-    for (Node.Entry stated :
-        written.get("training").map(node -> Node.Mapping.of(node).entries()).orElse(List.of())) {
-      member = member.with("training." + stated.key(), stated.value());
-    }
+    return member(
+        Node.Mapping.of(YamlReader.value(yaml, Place.PROGRAM)).withEntriesOf(written, "training"));
+  }
+
+  /** A network with just these keys. */
+  public Settings.Member member(Node.Mapping member) {
     Faults faults = new Faults();
     Settings.Member bound =
         new OptionBinder(registry, faults).record(Settings.Member.class, member, "the default");

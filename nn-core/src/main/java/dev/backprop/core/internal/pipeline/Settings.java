@@ -5,6 +5,7 @@ import dev.backprop.api.ErrorMetric;
 import dev.backprop.api.InputException;
 import dev.backprop.api.Loss;
 import dev.backprop.api.Option;
+import dev.backprop.api.Source;
 import dev.backprop.api.Task;
 import dev.backprop.api.Trainer;
 import dev.backprop.api.TrainingListener;
@@ -21,6 +22,7 @@ import java.util.Optional;
 public record Settings(
     @Option(help = "The rows to learn from: a file, or a dataset plugin") Choice<Dataset> data,
     @Option(help = "Rows to test on, in place of a test split") Optional<Choice<Dataset>> test,
+    @Option(help = "A saved model to train further") Optional<Source> from,
     @Option(help = "The column or columns to predict") List<String> target,
     @Option(help = "Columns to leave out") List<String> ignore,
     @Option(help = "Columns to treat as labels, whatever they look like") List<String> categories,
@@ -68,6 +70,7 @@ public record Settings(
     return new Settings(
         data,
         test,
+        from,
         target,
         ignore,
         categories,

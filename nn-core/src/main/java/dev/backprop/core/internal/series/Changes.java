@@ -73,13 +73,13 @@ public final class Changes implements Frame {
   }
 
   /** The rows up to {@code end}, of which those that are not learnt from are for validation. */
-  public Problem problem(int end, Settings.Holdout stated) {
+  public Problem problem(int end, Settings.Holdout stated, boolean warpsInputs) {
     int[] rows = window.rows(series, 0, end, true);
     Table table =
         window.table(
             series,
             rows,
-            this::warped,
+            warpsInputs ? this::warped : (column, value) -> value,
             (row, column) ->
                 warped(column, series.observed(row, column))
                     - warped(column, series.filled(row - 1, column)));

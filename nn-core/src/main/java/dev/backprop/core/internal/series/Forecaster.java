@@ -51,17 +51,21 @@ public record Forecaster(
   }
 
   /** A file's series, after the tail if its times continue that. */
-  public Sequence read(Dataset data) {
-    Timeline timeline = tail.timeline();
+  private Sequence read(Dataset data) {
+    return afterTail(Sequence.read(data, timelineOf(data), window.columns().values()));
+  }
+
+  /** The model's own, if a file has its columns. */
+  Timeline timelineOf(Dataset data) {
     Columns columns = Columns.of(data);
-    boolean timed =
-        !timeline.columns().isEmpty()
-            && timeline.columns().stream()
-                .allMatch(column -> columns.find(column.name()).isPresent());
-    Sequence own =
-        Sequence.read(
-            data, timed ? timeline : Timeline.ofNumbers(List.of()), window.columns().values());
-    return timed && tail.isContinuedBy(own) ? tail.then(own) : own;
+    return tail.timeline().columns().stream()
+            .allMatch(column -> columns.find(column.name()).isPresent())
+        ? tail.timeline()
+        : Timeline.ofNumbers(List.of());
+  }
+
+  Sequence afterTail(Sequence own) {
+    return !own.timeline().columns().isEmpty() && tail.isContinuedBy(own) ? tail.then(own) : own;
   }
 
   /**

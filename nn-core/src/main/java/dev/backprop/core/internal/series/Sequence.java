@@ -56,7 +56,7 @@ public final class Sequence {
   public static Sequence read(Dataset data, List<Column> time, List<String> columns) {
     Rows rows = rows(data, time, columns);
     if (time.isEmpty()) {
-      return onTimeline(rows, Timeline.ofNumbers(time));
+      return onTimeline(rows, Timeline.ofNumbers(time), columns.size(), 0);
     }
     double[] times = Times.read(rows, time);
     boolean plain = time.size() == 1 && time.get(0).type() == Column.Type.NUMBER;
@@ -68,22 +68,25 @@ public final class Sequence {
                 time, plain ? compact : times, time.size() > 1 ? "" : firstCell(data, time.get(0)));
     times = plain && compact.length > 0 ? compact : times;
     return onTimeline(
-        rows, units.withStep(step(DoubleStream.of(times).map(units::position).toArray(), units)));
+        rows,
+        units.withStep(step(DoubleStream.of(times).map(units::position).toArray(), units)),
+        columns.size(),
+        0);
   }
 
   /** Reads more of a series whose timeline is known. */
   public static Sequence read(Dataset data, Timeline timeline, List<String> columns) {
-    return onTimeline(rows(data, timeline.columns(), columns), timeline);
+    return onTimeline(rows(data, timeline.columns(), columns), timeline, columns.size(), 0);
+  }
+
+  static List<Column> columns(List<Column> time, List<String> values) {
+    return Stream.concat(
+            time.stream(), values.stream().map(name -> new Column(name, Column.Type.NUMBER)))
+        .toList();
   }
 
   private static Rows rows(Dataset data, List<Column> time, List<String> columns) {
-    try (Stream<Table> tables =
-        Columns.of(data)
-            .read(
-                Stream.concat(
-                        time.stream(),
-                        columns.stream().map(name -> new Column(name, Column.Type.NUMBER)))
-                    .toList())) {
+    try (Stream<Table> tables = Columns.of(data).read(columns(time, columns))) {
       Rows rows = new Rows(tables.map(Rows.Part::of).toList());
       if (rows.size() == 0) {
         throw new InputException(data.label() + ": it has no rows of data");
@@ -126,7 +129,12 @@ public final class Sequence {
         : new BigDecimal(step).round(new MathContext(12)).doubleValue();
   }
 
-  private static Sequence onTimeline(Rows rows, Timeline timeline) {
+  /**
+   * From rows that start with the time and then have {@code width} values.
+   *
+   * @param leastRows fewer rows may skip as many times as this many
+   */
+  static Sequence onTimeline(Rows rows, Timeline timeline, int width, int leastRows) {
     int first = timeline.columns().size();
     double[] positions =
         first == 0
@@ -156,7 +164,7 @@ public final class Sequence {
                 rows.place(row),
                 steps));
       }
-      if (given[row - 1] + steps > (double) MAX_GROWTH * given.length) {
+      if (given[row - 1] + steps > (double) MAX_GROWTH * Math.max(leastRows, given.length)) {
         throw new InputException(
             rows.place(row)
                 + ": so many times are skipped by here that nearly all values would be missing;"
@@ -164,7 +172,7 @@ public final class Sequence {
       }
       given[row] = given[row - 1] + (int) Math.rint(steps);
     }
-    int width = rows.parts().get(0).table().columns().size() - first;
+
     double[][] observed = missing(given[given.length - 1] + 1, width);
     for (int column = 0; column < width; column++) {
       double[] values = rows.numbers(first + column).toArray();
@@ -208,6 +216,26 @@ public final class Sequence {
         timeline.columns().isEmpty() ? start : next.start - offset * timeline.step(),
         both,
         IntStream.of(next.given).map(row -> row + offset).toArray());
+  }
+
+  /** This and one whose first row is this one's last. The other's later rows count as given. */
+  Sequence overlappedBy(Sequence next) {
+    return new Sequence(
+        timeline,
+        start,
+        Stream.concat(Stream.of(observed), Stream.of(next.observed).skip(1))
+            .toArray(double[][]::new),
+        IntStream.of(next.given).skip(1).map(row -> row + size() - 1).toArray());
+  }
+
+  /** Up to this many of the last rows, with their gaps filled. */
+  Sequence lastFilled(int count) {
+    int from = Math.max(0, size() - count);
+    return new Sequence(
+        timeline,
+        start + from * timeline.step(),
+        Arrays.copyOfRange(filled, from, size()),
+        new int[0]);
   }
 
   public Sequence rows(int from, int to) {

@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 public final class Features implements Frame {
   private final Channels channels;
   private final Workers workers;
-  private final Runnable checkpoint;
+  private final Runnable cancellation;
   private final List<List<FittedTransform>> chains = new ArrayList<>();
 
   public Features(
@@ -39,10 +39,10 @@ public final class Features implements Frame {
       List<Choice<Transform>> transforms,
       long seed,
       Workers workers,
-      Runnable checkpoint) {
+      Runnable cancellation) {
     this.channels = channels;
     this.workers = workers;
-    this.checkpoint = checkpoint;
+    this.cancellation = cancellation;
     for (int channel = 0; channel < channels.count(); channel++) {
       List<FittedTransform> chain = new ArrayList<>();
       List<double[]> signals = channels.signals(channels.problem().training(), channel);
@@ -66,7 +66,7 @@ public final class Features implements Frame {
     workers.run(
         results.length,
         (signal, worker) -> {
-          checkpoint.run();
+          cancellation.run();
           results[signal] = transform.apply(signals.get(signal));
           if (!DoubleStream.of(results[signal]).allMatch(Double::isFinite)) {
             throw new InputException(

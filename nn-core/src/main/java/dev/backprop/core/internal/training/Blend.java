@@ -2,6 +2,7 @@ package dev.backprop.core.internal.training;
 
 import dev.backprop.api.Column;
 import dev.backprop.api.Task;
+import dev.backprop.core.Backprop;
 import dev.backprop.core.internal.data.Partition;
 import dev.backprop.core.internal.data.Problem;
 import dev.backprop.core.internal.encoding.Frame;
@@ -10,6 +11,7 @@ import dev.backprop.core.internal.graph.Graph;
 import dev.backprop.core.internal.graph.Op;
 import dev.backprop.core.internal.model.HeldOut;
 import dev.backprop.core.internal.model.Trained;
+import dev.backprop.core.internal.pipeline.Effective;
 import dev.backprop.core.internal.pipeline.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,10 +82,20 @@ record Blend(Setup setup, List<Share> shares) {
 
   /** A model of the columns that the networks were trained on. */
   Trained model() {
-    return model(Frame.none(setup.inputs().columns()));
+    return model(Frame.none(setup.columns()));
   }
 
+  /** A predecessor brings its own frame. */
   Trained model(Frame frame) {
+    if (setup.predecessor().isPresent()) {
+      return setup
+          .predecessor()
+          .get()
+          .with(
+              shares.stream().map(share -> share.fits().get(0)).toList(),
+              setup.columns(),
+              setup.plan().settings().precision());
+    }
     Problem problem = setup.problem();
     Graph.Builder graph = new Graph.Builder(frame.inputs().size());
     int derived = frame.before(graph);
@@ -144,10 +156,15 @@ record Blend(Setup setup, List<Share> shares) {
       Optional<Settings.Series> series,
       Optional<Settings.Signals> signals) {
     Settings given = setup.plan().settings();
-    List<Settings.Member> members = shares.stream().map(Share::member).toList();
+    // Each of a predecessor's networks has a share, though several may be of one member.
+    List<Settings.Member> members =
+        setup.predecessor().isPresent()
+            ? given.members()
+            : shares.stream().map(Share::member).toList();
     return new Settings(
         given.data(),
         given.test(),
+        given.from(),
         targets,
         given.ignore(),
         given.categories(),
@@ -168,6 +185,12 @@ record Blend(Setup setup, List<Share> shares) {
         given.plugins(),
         given.precision(),
         given.seed());
+  }
+
+  /** A model of a run that has not ended, with its pipeline. */
+  static Trained recorded(Trained model, Settings settings) {
+    return model.recorded(
+        pipeline(settings, Effective::of), Map.of("backprop", Backprop.version()));
   }
 
   /** Settings as the keys of a pipeline, in which a blend takes the place of one network. */

@@ -38,16 +38,18 @@ import java.util.stream.Stream;
  *
  * @param member its settings, with the output function, the loss and the stopping rules stated
  * @param functions the transfer function of each layer, the output layer's last
+ * @param index its place among the networks that are trained together
  */
 record Design(
     Settings.Member member,
     List<Choice<TransferFunction>> functions,
     TargetEncoding targets,
     Layout layout,
-    StopRules rules) {
+    StopRules rules,
+    int index) {
   private static final Formula WAVE = Formula.parse("sin(x)");
 
-  static Design of(Setup setup, Settings.Member given) {
+  static Design of(Setup setup, Settings.Member given, int index) {
     Plan plan = setup.plan();
     Settings.Network network = given.network();
     Settings.Learning learning = given.training();
@@ -73,12 +75,13 @@ record Design(
                 Stream.of(output))
             .toList();
     TargetEncoding targets =
-        new TargetEncoding(setup.problem(), output.plugin().range(), softmax, plan.settings());
-    Embedding embedding =
-        network.embedding().map(waves -> embedding(setup.inputs(), waves.waves())).orElse(null);
-    List<Integer> shape = new ArrayList<>(network.hidden());
-    shape.add(0, embedding == null ? setup.inputs().width() : embedding.units());
-    shape.add(targets.units());
+        setup
+            .predecessor()
+            .map(model -> model.targets(index, softmax))
+            .orElseGet(
+                () ->
+                    new TargetEncoding(
+                        setup.problem(), output.plugin().range(), softmax, plan.settings()));
     StopRules rules = StopRules.of(plan, learning, setup.rowsOfAFold(), setup.validates());
     return new Design(
         new Settings.Member(
@@ -102,13 +105,28 @@ record Design(
                 learning.average())),
         functions,
         targets,
-        new Layout(
-            shape,
-            functions.stream()
-                .map(choice -> activation(choice.plugin(), targets.groups()))
-                .toList(),
-            embedding),
-        rules);
+        setup
+            .predecessor()
+            .map(model -> model.network(index).layout())
+            .orElseGet(() -> layout(setup.inputs(), network, functions, targets)),
+        rules,
+        index);
+  }
+
+  private static Layout layout(
+      InputEncoding inputs,
+      Settings.Network network,
+      List<Choice<TransferFunction>> functions,
+      TargetEncoding targets) {
+    Embedding embedding =
+        network.embedding().map(waves -> embedding(inputs, waves.waves())).orElse(null);
+    List<Integer> shape = new ArrayList<>(network.hidden());
+    shape.add(0, embedding == null ? inputs.width() : embedding.units());
+    shape.add(targets.units());
+    return new Layout(
+        shape,
+        functions.stream().map(choice -> activation(choice.plugin(), targets.groups())).toList(),
+        embedding);
   }
 
   private static void check(

@@ -1,13 +1,7 @@
 package dev.backprop.core.internal.training;
 
 import dev.backprop.api.StopReason;
-import dev.backprop.api.Trainer;
 import dev.backprop.api.TrainingListener;
-import dev.backprop.core.internal.engine.Examples;
-import dev.backprop.core.internal.engine.NetworkObjective;
-import dev.backprop.core.internal.engine.Workers;
-import dev.backprop.core.internal.pipeline.Settings;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -15,46 +9,43 @@ import java.util.stream.IntStream;
 
 /** One network, trained on the rows that one fold does not hold out. */
 final class Fit {
-  /**
-   * The best of many epochs on fewer validation rows than this is largely luck, and flatters the
-   * network. Such a fold keeps some stages of its training, for the other folds to choose among.
-   */
-  private static final int FEW_ROWS = 100;
-
-  private static final int MAX_STAGED_PARAMETERS = 200_000;
-
-  /** Each stage has this many times the epochs of the one before. */
-  private static final double STAGE_GROWTH = 1.3;
-
   final Design design;
   final int fold;
   final TrainingListener.Finish finish;
   final double[] parameters;
-  final long examples;
-  final double vectorShare;
-  private final List<Stage> stages = new ArrayList<>();
+  final Cost cost;
+  private final List<Stage> stages;
 
-  @SuppressWarnings("ArrayRecordComponent") // Private, and never compared or changed.
-  private record Stage(int epoch, double error, double[] parameters) {}
+  /** The network after one of its epochs, and its validation error then. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+  record Stage(int epoch, double error, double[] parameters) {}
+
+  /**
+   * What its epochs took.
+   *
+   * @param examples those that it met in this process
+   * @param work roughly the multiply-adds, with those from before a checkpoint
+   */
+  record Cost(long examples, double work, double vectorShare) {}
 
   /** Those who follow a network as it trains. */
   record Audience(List<TrainingListener> listeners, Optional<Lookout.Post> post) {
     static final Audience NONE = new Audience(List.of(), Optional.empty());
   }
 
-  private Fit(
+  Fit(
       Design design,
       int fold,
       TrainingListener.Finish finish,
       double[] parameters,
-      long examples,
-      double vectorShare) {
+      Cost cost,
+      List<Stage> stages) {
     this.design = design;
     this.fold = fold;
     this.finish = finish;
     this.parameters = parameters;
-    this.examples = examples;
-    this.vectorShare = vectorShare;
+    this.cost = cost;
+    this.stages = stages;
   }
 
   /** A network that is still in training, as it stands. */
@@ -64,8 +55,8 @@ final class Fit {
         0,
         new TrainingListener.Finish(StopReason.CANCELLED, epoch, epoch),
         parameters,
-        0,
-        0);
+        new Cost(0, 0, 0),
+        List.of());
   }
 
   private Fit at(Stage stage) {
@@ -74,8 +65,8 @@ final class Fit {
         fold,
         new TrainingListener.Finish(finish.reason(), finish.epochs(), stage.epoch()),
         stage.parameters(),
-        examples,
-        vectorShare);
+        cost,
+        List.of());
   }
 
   /** Gives each fold the stage that was best on the others, if they all kept the same stages. */
@@ -101,64 +92,5 @@ final class Fit {
                                             .sum()))
                             .orElseThrow())))
         .toList();
-  }
-
-  private void keepStage(TrainingListener.Epoch epoch, NetworkObjective objective) {
-    if (stages.isEmpty()
-        || epoch.number() >= STAGE_GROWTH * stages.get(stages.size() - 1).epoch()
-        || epoch.number() == design.rules().epochs()) {
-      stages.add(
-          new Stage(
-              epoch.number(),
-              epoch.validationError().orElseThrow(),
-              objective.parameters().read()));
-    }
-  }
-
-  /** Trains it. Once cancelled, it keeps the best parameters so far. */
-  Fit(
-      Setup setup,
-      Design design,
-      int fold,
-      Workers workers,
-      Runnable checkpoint,
-      Audience audience) {
-    this.design = design;
-    this.fold = fold;
-    Settings.Learning learning = design.member().training();
-    NetworkObjective objective = setup.objective(design, fold, workers, checkpoint);
-    Examples validation = setup.examples(design).where(setup.problem().partition().heldOutBy(fold));
-    boolean staged =
-        setup.problem().partition().folds() > 1
-            && learning.keep() == Settings.Keep.BEST
-            && setup.rowsHeldOut() < FEW_ROWS
-            && objective.size() <= MAX_STAGED_PARAMETERS;
-    List<TrainingListener> following = new ArrayList<>(audience.listeners());
-    audience.post().ifPresent(post -> following.add(new Lookout(post, setup, design, objective)));
-    if (staged) {
-      following.add(epoch -> keepStage(epoch, objective));
-    }
-    Loop loop =
-        new Loop(
-            objective,
-            Optional.of(validation).filter(some -> some.rows() > 0),
-            design.targets(),
-            design.rules(),
-            learning,
-            following);
-    Trainer.Stepper stepper = learning.trainer().plugin().start(objective);
-    TrainingListener.Start start =
-        new TrainingListener.Start(
-            design.layout().shape(), objective.rows(), validation.rows(), design.rules().epochs());
-    following.forEach(listener -> listener.started(start));
-    finish = loop.run(stepper, checkpoint);
-    parameters = objective.parameters().read();
-    examples = (long) objective.rows() * finish.epochs();
-    vectorShare = objective.vectorShare();
-  }
-
-  /** Roughly the multiply-adds that its epochs took. */
-  double work() {
-    return 3.0 * examples * design.layout().parameters();
   }
 }

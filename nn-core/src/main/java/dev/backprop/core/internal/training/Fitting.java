@@ -6,7 +6,7 @@ import dev.backprop.api.StopReason;
 import dev.backprop.core.DivergenceException;
 import dev.backprop.core.internal.engine.Workers;
 import java.util.List;
-import java.util.concurrent.CancellationException;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
@@ -20,7 +20,8 @@ final class Fitting {
   private final Job job;
   private final Setup setup;
   private final List<Design> designs;
-  private final Fit.Audience listeners;
+  private final Fit.Audience audience;
+  private final List<Optional<Checkpoints.Slot>> slots;
 
   private final boolean mayDiverge;
   private final int total;
@@ -34,11 +35,18 @@ final class Fitting {
   private volatile boolean failed;
 
   /** With {@code mayDiverge}, a design that diverges is left out while another remains. */
-  Fitting(Job job, Setup setup, List<Design> designs, boolean mayDiverge, Fit.Audience listeners) {
+  Fitting(
+      Job job,
+      Setup setup,
+      List<Design> designs,
+      boolean mayDiverge,
+      Fit.Audience audience,
+      List<Optional<Checkpoints.Slot>> slots) {
     this.setup = setup;
     this.designs = designs;
     this.mayDiverge = mayDiverge;
-    this.listeners = listeners;
+    this.audience = audience;
+    this.slots = slots;
     this.job = job;
     total = designs.size() * setup.problem().partition().folds();
     fits = new Fit[total];
@@ -49,8 +57,7 @@ final class Fitting {
   List<List<Fit>> run() {
     try (Workers workers = new Workers(job.threads)) {
       if (total == 1) {
-        return List.of(
-            List.of(new Fit(setup, designs.get(0), 0, workers, this::checkpoint, listeners)));
+        return List.of(List.of(fit(0, workers)));
       }
       // Listeners follow the first network, and are called on the thread that started the run.
       workers.run(
@@ -101,14 +108,7 @@ final class Fitting {
       return;
     }
     try (Workers alone = new Workers(1)) {
-      fits[task] =
-          new Fit(
-              setup,
-              designs.get(design),
-              task / designs.size(),
-              alone,
-              this::checkpoint,
-              task == 0 ? listeners : Fit.Audience.NONE);
+      fits[task] = fit(task, alone);
       job.networkEnded(worker == 0);
     } catch (RuntimeException | Error e) {
       if (mayDiverge && e instanceof DivergenceException divergence) {
@@ -120,9 +120,14 @@ final class Fitting {
     }
   }
 
-  private void checkpoint() {
-    if (failed || job.isCancelled()) {
-      throw new CancellationException("the run was cancelled");
-    }
+  private Fit fit(int task, Workers workers) {
+    return new Lesson(
+            setup,
+            designs.get(task % designs.size()),
+            task / designs.size(),
+            workers,
+            () -> failed || job.isCancelled(),
+            slots.get(task))
+        .run(task == 0 ? audience : Fit.Audience.NONE);
   }
 }

@@ -6,8 +6,9 @@ import dev.backprop.api.TrainingListener;
 import dev.backprop.core.Backprop;
 import dev.backprop.core.Evaluation;
 import dev.backprop.core.Kernels;
-import dev.backprop.core.Model;
 import dev.backprop.core.TrainingResult;
+import dev.backprop.core.internal.data.Digest;
+import dev.backprop.core.internal.data.Intake;
 import dev.backprop.core.internal.model.HeldOut;
 import dev.backprop.core.internal.model.Scorer;
 import dev.backprop.core.internal.model.Trained;
@@ -25,15 +26,23 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
-import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One run: its plan, what it may use, who is watching, and what it has done so far. */
-final class Job {
+final class Job implements AutoCloseable {
   final Plan plan;
   final Kernels kernels;
   final int threads;
 
+  final Optional<Predecessor> predecessor;
+  final Intake intake;
+
+  /** Is shown what the run learns from, if it saves checkpoints. */
+  final Optional<Digest> digest;
+
+  private final Optional<Checkpoints> checkpoints;
+  private final Runs.Publisher publisher;
   private final List<TrainingListener> listeners;
   private final Optional<Lookout.Post> post;
   private final BooleanSupplier cancelled;
@@ -45,26 +54,30 @@ final class Job {
   private double work;
   private double vectorWork;
 
-  Job(
-      Plan plan,
-      Kernels kernels,
-      int threads,
-      List<TrainingListener> listeners,
-      Optional<Lookout.Post> post,
-      BooleanSupplier cancelled) {
-    this.post = post;
+  Job(Plan plan, Resources resources, Runs.Oversight oversight, Runs.Publisher publisher) {
     this.plan = plan;
-    this.kernels = kernels;
-    this.threads = threads;
-    this.listeners = listeners;
-    this.cancelled = cancelled;
+    this.publisher = publisher;
+    kernels = resources.kernels();
+    threads = resources.threads();
+    listeners =
+        Stream.concat(
+                plan.settings().listeners().stream().map(Choice::plugin),
+                oversight.listeners().stream())
+            .toList();
+    post = oversight.watcher().map(watcher -> new Lookout.Post(watcher, publisher::publish));
+    cancelled = oversight.cancelled();
+    checkpoints = oversight.checkpoints().map(request -> new Checkpoints(plan, request));
+    digest = checkpoints.map(Checkpoints::digest);
+    predecessor = plan.settings().from().map(unused -> new Predecessor(Predecessor.read(plan)));
+    predecessor.ifPresent(model -> digest.ifPresent(model::addTo));
+    intake = new Intake(this::throwIfCancelled, digest, threads);
   }
 
   boolean isCancelled() {
     return cancelled.getAsBoolean();
   }
 
-  void checkpoint() {
+  void throwIfCancelled() {
     if (isCancelled()) {
       throw new CancellationException("the run was cancelled");
     }
@@ -80,17 +93,37 @@ final class Job {
    * @param tentative whether these are candidates, of which one may diverge
    */
   List<List<Fit>> fit(Setup setup, List<Settings.Member> members, boolean tentative) {
-    List<Design> designs = members.stream().map(member -> Design.of(setup, member)).toList();
-    designs.forEach(setup::examples);
+    List<Settings.Member> each = predecessor.map(model -> model.spread(members)).orElse(members);
+    List<Design> designs =
+        IntStream.range(0, each.size())
+            .mapToObj(index -> Design.of(setup, each.get(index), index))
+            .toList();
+    Footprint.check(setup, designs, threads);
+    int first = planned;
+    List<Optional<Checkpoints.Slot>> slots =
+        IntStream.range(0, designs.size() * setup.problem().partition().folds())
+            .mapToObj(
+                task ->
+                    // Once cancelled, a run no longer takes the course that it would be resumed on.
+                    checkpoints
+                        .map(
+                            own ->
+                                own.slot(
+                                    first + task, designs.get(task % designs.size()), task == 0))
+                        .filter(unused -> first == 0 || !isCancelled()))
+            .toList();
+    designs.stream()
+        .filter(design -> setup.sharedEncoding(design).isPresent())
+        .forEach(setup::examples);
     Fit.Audience following = planned == 0 ? new Fit.Audience(listeners, post) : Fit.Audience.NONE;
     planned += designs.size() * setup.problem().partition().folds();
     long began = System.nanoTime();
-    List<List<Fit>> fits = new Fitting(this, setup, designs, tentative, following).run();
+    List<List<Fit>> fits = new Fitting(this, setup, designs, tentative, following, slots).run();
     seconds += (System.nanoTime() - began) / 1e9;
     for (Fit fit : fits.stream().flatMap(List::stream).toList()) {
-      examples += fit.examples;
-      work += fit.work();
-      vectorWork += fit.work() * fit.vectorShare;
+      examples += fit.cost.examples();
+      work += fit.cost.work();
+      vectorWork += fit.cost.work() * fit.cost.vectorShare();
     }
     return fits;
   }
@@ -103,13 +136,21 @@ final class Job {
     }
   }
 
+  @Override
+  public void close() {
+    if (isCancelled()) {
+      checkpoints.ifPresent(Checkpoints::write);
+    }
+    intake.close();
+  }
+
   /** Roughly the multiply-adds of all its training. */
   double work() {
     return work;
   }
 
   /** Tells the listeners, and gives the model its record. */
-  TrainingResult finish(Outcome outcome, Function<Trained, Model> publisher) {
+  TrainingResult finish(Outcome outcome) {
     TrainingListener.Finish first = outcome.blend().first().finish;
     StopReason reason = planned > 1 && isCancelled() ? StopReason.CANCELLED : first.reason();
     listeners.forEach(
@@ -123,7 +164,7 @@ final class Job {
     history.put("kept_epoch", first.keptEpoch());
     history.put("stop", Suggestions.folded(reason.name()));
     return new TrainingResult(
-        publisher.apply(
+        publisher.publish(
             outcome.model().recorded(Blend.pipeline(outcome.settings(), Effective::of), history)),
         reason,
         first.epochs(),
@@ -146,9 +187,7 @@ final class Job {
     Scorer scorer = new Scorer(model, metrics);
     parts.forEach(
         part ->
-            part.rows()
-                .parts()
-                .forEach(rows -> scorer.add(part.runner(), rows, IntUnaryOperator.identity())));
+            part.rows().parts().forEach(rows -> scorer.add(part.runner(), rows, part.positions())));
     return scorer.rows() == 0 ? Optional.empty() : Optional.of(scorer.evaluation(this::note));
   }
 

@@ -12,6 +12,7 @@ import java.util.OptionalDouble;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Shows a network in training to a {@link Watcher}. */
@@ -73,7 +74,12 @@ final class Lookout implements TrainingListener, Watcher.Moment {
 
   @Override
   public List<String> inputs() {
-    List<String> names = setup.inputs().names();
+    List<String> names =
+        setup.predecessor().isEmpty()
+            ? setup.inputs().names()
+            : IntStream.rangeClosed(1, design.layout().inputs())
+                .mapToObj(n -> "input " + n)
+                .toList();
     Embedding embedding = design.layout().embedding();
     return embedding == null
         ? names

@@ -35,6 +35,7 @@ final class Loop {
   private final double[] meanSquares;
 
   private int epochs;
+  private double limit;
 
   /** Whether the objective's parameters are their running mean, and not the trainer's own. */
   private boolean holdsMean;
@@ -61,15 +62,45 @@ final class Loop {
     meanSquares = rules.error() > 0 ? new double[targets.units()] : NO_SQUARES;
   }
 
-  /** The checkpoint throws {@link CancellationException} once the run is cancelled. */
-  TrainingListener.Finish run(Trainer.Stepper stepper, Runnable checkpoint) {
+  /** Prepares for the first epoch. With {@code trained}, the weights may be the best already. */
+  void begin(boolean trained) {
     objective.keepParameters();
+    limit = BLOW_UP * Math.max(1, Math.abs(objective.sampleLoss()));
+    if (trained && keepsBest) {
+      double start = validation.map(objective::heldOutError).orElseGet(objective::loss);
+      bestLoss = Double.isNaN(start) ? bestLoss : start;
+    }
+  }
+
+  /** All that it remembers between epochs, besides what the objective holds. */
+  double[] state() {
+    return new double[] {
+      epochs, limit, holdsMean ? 1 : 0, bestEpoch, bestLoss, progressEpoch, progressLoss
+    };
+  }
+
+  /** Takes the place of {@link #begin}. */
+  void resume(double[] state) {
+    epochs = (int) state[0];
+    limit = state[1];
+    holdsMean = state[2] == 1;
+    bestEpoch = (int) state[3];
+    bestLoss = state[4];
+    progressEpoch = (int) state[5];
+    progressLoss = state[6];
+  }
+
+  int epochs() {
+    return epochs;
+  }
+
+  /** Runs {@code before} ahead of each epoch; it throws {@link CancellationException} to stop. */
+  TrainingListener.Finish run(Trainer.Stepper stepper, Runnable before) {
     StopReason reason = null;
     try {
-      double limit = BLOW_UP * Math.max(1, Math.abs(objective.sampleLoss()));
       while (reason == null && epochs < rules.epochs()) {
-        checkpoint.run();
-        reason = epoch(stepper, limit);
+        before.run();
+        reason = epoch(stepper);
       }
     } catch (CancellationException e) {
       reason = StopReason.CANCELLED;
@@ -88,7 +119,7 @@ final class Loop {
         reason == null ? StopReason.EPOCHS : reason, epochs, restore ? bestEpoch : epochs);
   }
 
-  private @Nullable StopReason epoch(Trainer.Stepper stepper, double limit) {
+  private @Nullable StopReason epoch(Trainer.Stepper stepper) {
     int number = epochs + 1;
     objective.beginEpoch(number);
     if (holdsMean) {

@@ -6,6 +6,7 @@ import dev.backprop.core.Model;
 import dev.backprop.core.Trace;
 import dev.backprop.core.TrainingResult;
 import dev.backprop.core.Watcher;
+import dev.backprop.core.internal.data.Intake;
 import dev.backprop.core.internal.data.Problem;
 import dev.backprop.core.internal.engine.Workers;
 import dev.backprop.core.internal.model.Trained;
@@ -16,7 +17,6 @@ import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,39 +38,32 @@ public final class Runs {
     this.publisher = publisher;
   }
 
+  /** Who follows a run, where it saves itself, and when it is to stop. */
+  public record Oversight(
+      List<TrainingListener> listeners,
+      Optional<Watcher> watcher,
+      Optional<Checkpoints.Request> checkpoints,
+      BooleanSupplier cancelled) {}
+
   /** Trains on all the threads that a run may use. */
-  public TrainingResult train(
-      Plan plan,
-      List<TrainingListener> watchers,
-      Optional<Watcher> inside,
-      BooleanSupplier cancelled) {
-    return train(plan, watchers, inside, cancelled, resources.threads());
+  public TrainingResult train(Plan plan, Oversight oversight) {
+    return train(plan, oversight, resources.threads());
   }
 
-  public TrainingResult train(
-      Plan plan,
-      List<TrainingListener> watchers,
-      Optional<Watcher> inside,
-      BooleanSupplier cancelled,
-      int threads) {
+  public TrainingResult train(Plan plan, Oversight oversight, int threads) {
     Settings settings = plan.settings();
-    Job job =
-        new Job(
-            plan,
-            resources.kernels(),
-            threads,
-            Stream.concat(settings.listeners().stream().map(Choice::plugin), watchers.stream())
-                .toList(),
-            inside.map(watcher -> new Lookout.Post(watcher, publisher::publish)),
-            cancelled);
-    return Choice.blaming(
-        plan.choices(),
-        () ->
-            job.finish(
-                settings.series().isPresent()
-                    ? new SeriesRun(job).run()
-                    : settings.signals().isPresent() ? SignalRun.run(job) : TableRun.run(job),
-                publisher::publish));
+    try (Job job =
+        new Job(plan, new Resources(threads, resources.kernels()), oversight, publisher)) {
+      return Choice.blaming(
+          plan.choices(),
+          () ->
+              job.finish(
+                  settings.series().isPresent()
+                      ? new SeriesRun(job).run()
+                      : settings.signals().isPresent() && settings.from().isEmpty()
+                          ? SignalRun.run(job)
+                          : TableRun.run(job)));
+    }
   }
 
   public Trace trace(Plan plan, int steps) {
@@ -78,23 +71,26 @@ public final class Runs {
     Settings.Member member = settings.members().get(0);
     if (member.network().embedding().isPresent()
         || settings.series().isPresent()
-        || settings.signals().isPresent()) {
+        || settings.signals().isPresent()
+        || settings.from().isPresent()) {
       throw new InputException(
-          "a trace shows a plain network on a table; remove any network.embedding or signals, and"
-              + " set series to false");
+          "a trace shows a plain network on a table; remove any network.embedding, signals or from,"
+              + " and set series to false");
     }
     return Choice.blaming(
         plan.choices(),
         () -> {
-          Setup setup =
-              Setup.ofTable(
-                  plan,
-                  Problem.load(plan, rows -> 1, () -> {}, LOG::info),
-                  resources.kernels(),
-                  LOG::info);
-          Design design = Design.of(setup, member);
-          try (Workers workers = new Workers(1)) {
-            return new Tracer(plan, design, setup.objective(design, 0, workers, () -> {}), steps)
+          try (Intake intake = new Intake(() -> {}, Optional.empty(), 1);
+              Workers workers = new Workers(1)) {
+            Problem problem = Problem.load(plan, rows -> 1, Optional.empty(), intake, LOG::info);
+            Setup setup =
+                Setup.ofTable(plan, problem, Optional.empty(), resources.kernels(), LOG::info);
+            Design design = Design.of(setup, member, 0);
+            return new Tracer(
+                    plan,
+                    design,
+                    setup.objective(design, setup.examples(design), 0, workers, () -> {}),
+                    steps)
                 .trace();
           }
         });

@@ -2,16 +2,23 @@ package dev.backprop.core.internal.training;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.backprop.api.Column;
+import dev.backprop.api.Task;
 import dev.backprop.core.Kernels;
 import dev.backprop.core.internal.data.Rows;
 import dev.backprop.core.internal.model.HeldOut;
+import dev.backprop.core.internal.model.SeriesModel;
 import dev.backprop.core.internal.model.Trained;
+import dev.backprop.core.internal.pipeline.Settings;
 import dev.backprop.core.internal.series.Changes;
 import dev.backprop.core.internal.series.ClosedLoop;
 import dev.backprop.core.internal.series.Extent;
+import dev.backprop.core.internal.series.Forecaster;
 import dev.backprop.core.internal.series.Sequence;
+import dev.backprop.core.internal.series.SeriesColumns;
 import dev.backprop.core.internal.series.Window;
 import java.util.List;
+import java.util.Optional;
 
 /** A recipe trained on the start of a series. */
 record SeriesFit(Recipe recipe, Window window, Changes changes, Blend blend, Trained model) {
@@ -26,6 +33,35 @@ record SeriesFit(Recipe recipe, Window window, Changes changes, Blend blend, Tra
         window,
         changes,
         new Blend(blend.setup(), shares));
+  }
+
+  /** The settings that make it again. */
+  Settings settings(Settings.Holdout split, Optional<Boolean> refit) {
+    SeriesColumns columns = window.columns();
+    return blend.settings(
+        columns.targets(),
+        Task.REGRESSION,
+        split,
+        Optional.of(
+            new Settings.Series(
+                Optional.of(columns.time().stream().map(Column::name).toList()),
+                columns.outside(),
+                Optional.of(recipe.window()),
+                Optional.of(recipe.delay()),
+                Optional.of(recipe.warp()),
+                blend.setup().plan().settings().series().orElseThrow().horizon(),
+                refit)),
+        Optional.empty());
+  }
+
+  /** A model that continues a series, though nothing has been measured of it. */
+  Trained standalone(Sequence series, Settings.Holdout split) {
+    List<Extent> extents = Extent.of(series, window.columns().targets().size(), series.size());
+    return Blend.recorded(
+        model.continuing(
+            new SeriesModel(
+                new Forecaster(window, series.tail(window), extents, List.of()), Optional.empty())),
+        settings(split, Optional.empty()));
   }
 
   ClosedLoop loop(List<Extent> extents, Kernels kernels) {

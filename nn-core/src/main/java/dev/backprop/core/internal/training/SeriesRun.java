@@ -1,11 +1,9 @@
 package dev.backprop.core.internal.training;
 
 import dev.backprop.api.Cells;
-import dev.backprop.api.Column;
 import dev.backprop.api.Dataset;
 import dev.backprop.api.ErrorMetric;
 import dev.backprop.api.InputException;
-import dev.backprop.api.Task;
 import dev.backprop.core.Candidate;
 import dev.backprop.core.ForecastSkill;
 import dev.backprop.core.internal.data.Columns;
@@ -28,6 +26,7 @@ import dev.backprop.core.internal.series.Window;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 
 /**
  * A run on a time series. Its rows are, in order: for training, for validation, and for the test.
@@ -76,6 +75,17 @@ final class SeriesRun {
             .test()
             .map(test -> continued(first, markers.removedFrom(test.plugin())))
             .orElse(first);
+    job.digest.ifPresent(
+        digest -> {
+          for (int index = 0; index < columns.values().size(); index++) {
+            int column = index;
+            digest.add(
+                columns.values().get(column),
+                IntStream.range(0, series.size())
+                    .mapToDouble(row -> series.observed(row, column))
+                    .toArray());
+          }
+        });
     tested = own - (int) Math.round(settings.split().test().orElse(0.0) * own);
     chooses = job.chooses(true);
     // A search needs rows to choose on, even where all of them are to be learnt in the end.
@@ -197,8 +207,13 @@ final class SeriesRun {
               + " mostly missing");
     }
     Changes changes = new Changes(series, window, recipe.warp(), learnt);
+    Settings.Holdout split = job.plan.settings().split();
     Setup setup =
-        Setup.ofDerived(job.plan, changes.problem(end, job.plan.settings().split()), job.kernels);
+        Setup.ofDerived(
+            job,
+            // A predecessor's graph does its own warping.
+            changes.problem(end, split, job.predecessor.isEmpty()),
+            blend -> SeriesFit.of(recipe, window, changes, blend).standalone(series, split));
     return SeriesFit.of(
         recipe, window, changes, Blend.of(setup, job.fit(setup, recipe.members(), tentative)));
   }
@@ -266,27 +281,14 @@ final class SeriesRun {
   }
 
   private Settings settings(SeriesFit fit) {
-    Recipe recipe = fit.recipe();
-    return fit.blend()
-        .settings(
-            columns.targets(),
-            Task.REGRESSION,
-            new Settings.Holdout(
-                Optional.of(validation),
-                Optional.of(job.plan.settings().split().test().orElse(0.0)),
-                Optional.of(true),
-                Optional.empty(),
-                Optional.empty(),
-                Optional.empty()),
-            Optional.of(
-                new Settings.Series(
-                    Optional.of(columns.time().stream().map(Column::name).toList()),
-                    columns.outside(),
-                    Optional.of(recipe.window()),
-                    Optional.of(recipe.delay()),
-                    Optional.of(recipe.warp()),
-                    stated.horizon(),
-                    Optional.of(refits))),
-            Optional.empty());
+    return fit.settings(
+        new Settings.Holdout(
+            Optional.of(validation),
+            Optional.of(job.plan.settings().split().test().orElse(0.0)),
+            Optional.of(true),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty()),
+        Optional.of(refits));
   }
 }

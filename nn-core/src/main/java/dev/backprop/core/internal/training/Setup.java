@@ -1,19 +1,19 @@
 package dev.backprop.core.internal.training;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.backprop.api.ErrorMetric;
 import dev.backprop.api.Task;
 import dev.backprop.core.Kernels;
 import dev.backprop.core.internal.data.Problem;
 import dev.backprop.core.internal.data.Rows;
+import dev.backprop.core.internal.encoding.InputColumn;
 import dev.backprop.core.internal.encoding.InputEncoding;
-import dev.backprop.core.internal.encoding.RawInputs;
-import dev.backprop.core.internal.encoding.TargetEncoding;
 import dev.backprop.core.internal.engine.Criterion;
 import dev.backprop.core.internal.engine.Examples;
 import dev.backprop.core.internal.engine.NetworkObjective;
 import dev.backprop.core.internal.engine.Seeds;
 import dev.backprop.core.internal.engine.Workers;
-import dev.backprop.core.internal.graph.Graph;
 import dev.backprop.core.internal.graph.Runner;
 import dev.backprop.core.internal.kernel.Processor;
 import dev.backprop.core.internal.model.HeldOut;
@@ -29,48 +29,85 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.IntToDoubleFunction;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A run with its data loaded and its encoding fitted. Thread-safe. */
 final class Setup {
   private final Plan plan;
   private final Problem problem;
-  private final InputEncoding inputs;
+  private final Optional<Predecessor> predecessor;
+
+  /** Null where a predecessor brings its own. */
+  private final @Nullable InputEncoding inputs;
+
+  private final List<InputColumn> columns;
+  private final Function<Blend, Trained> standalone;
   private final List<Choice<ErrorMetric>> metrics;
   private final Kernels kernels;
   private final int heldOutOfAFold;
-  private final Map<List<Object>, Examples> encoded = new HashMap<>();
+  private final Map<Object, Examples> encoded = new HashMap<>();
 
-  private Setup(Plan plan, Problem problem, InputEncoding inputs, Kernels kernels) {
+  private Setup(
+      Plan plan,
+      Problem problem,
+      Optional<Predecessor> predecessor,
+      Supplier<InputEncoding> encoding,
+      Kernels kernels,
+      Function<Blend, Trained> standalone) {
     this.plan = plan;
     this.problem = problem;
-    this.inputs = inputs;
+    this.predecessor = predecessor;
     this.kernels = kernels;
+    this.standalone = standalone;
+    inputs = predecessor.isPresent() ? null : encoding.get();
+    columns =
+        inputs != null
+            ? inputs.columns()
+            : predecessor.orElseThrow().inputsWith(problem.training());
     metrics = metrics(plan, problem.roles().task());
     heldOutOfAFold = problem.partition().heldOut(0).size();
   }
 
-  static Setup ofTable(Plan plan, Problem problem, Kernels kernels, Consumer<String> notes) {
+  static Setup ofTable(
+      Plan plan,
+      Problem problem,
+      Optional<Predecessor> predecessor,
+      Kernels kernels,
+      Consumer<String> notes) {
     Settings settings = plan.settings();
     // A worked example, which gives its weights or its numbers as they are, keeps the data's order.
     boolean byName =
         settings.scale()
             && settings.members().stream().allMatch(member -> member.network().weights().isEmpty());
     return new Setup(
-        plan, problem, new InputEncoding(problem, settings.scale(), byName, notes), kernels);
-  }
-
-  /** For columns that the run made itself, of which the user needs no notes. */
-  static Setup ofDerived(Plan plan, Problem problem, Kernels kernels) {
-    return new Setup(
         plan,
         problem,
-        new InputEncoding(problem, plan.settings().scale(), false, note -> {}),
-        kernels);
+        predecessor,
+        () -> new InputEncoding(problem, settings.scale(), byName, notes),
+        kernels,
+        blend -> Blend.recorded(blend.model(), blend.settings(problem, settings.signals())));
+  }
+
+  /**
+   * For columns that the run made itself, of which the user needs no notes.
+   *
+   * @param standalone makes a model of the user's own columns, for a checkpoint to open as
+   */
+  static Setup ofDerived(Job job, Problem problem, Function<Blend, Trained> standalone) {
+    return new Setup(
+        job.plan,
+        problem,
+        job.predecessor,
+        () -> new InputEncoding(problem, job.plan.settings().scale(), false, note -> {}),
+        job.kernels,
+        standalone);
   }
 
   /** The task's own metric always comes first, and an error goal brings rms with it. */
@@ -111,8 +148,23 @@ final class Setup {
     return problem;
   }
 
+  /** For a run that has no predecessor. */
   InputEncoding inputs() {
-    return inputs;
+    return requireNonNull(inputs);
+  }
+
+  /** The inputs of a model of the problem's own columns. */
+  List<InputColumn> columns() {
+    return columns;
+  }
+
+  Optional<Predecessor> predecessor() {
+    return predecessor;
+  }
+
+  /** One network as a model that can be used by itself. */
+  Trained standalone(Fit fit) {
+    return standalone.apply(Blend.of(this, List.of(List.of(fit))));
   }
 
   List<Choice<ErrorMetric>> metrics() {
@@ -134,11 +186,16 @@ final class Setup {
   }
 
   HeldOut heldOut(Trained model, Rows rows) {
-    return new HeldOut(model, new TableRunner(model, new Runner(model.graph(), kernels)), rows);
+    return new HeldOut(
+        model,
+        new TableRunner(model, new Runner(model.graph(), kernels)),
+        rows,
+        predecessor.isPresent() ? model.positionsAmongNeeded() : IntUnaryOperator.identity());
   }
 
   /** A network at the start of its training, on the rows that a fold does not hold out. */
-  NetworkObjective objective(Design design, int fold, Workers workers, Runnable checkpoint) {
+  NetworkObjective objective(
+      Design design, Examples examples, int fold, Workers workers, Runnable cancellation) {
     long variant = (long) design.member().seed() << Integer.SIZE | fold;
     long seed =
         variant == 0 ? plan.settings().seed() : Seeds.MEMBER.key(plan.settings().seed(), variant);
@@ -146,55 +203,50 @@ final class Setup {
     return new NetworkObjective(
         new Processor(plan.settings().precision(), kernels),
         design.layout(),
-        InitialParameters.of(plan, design, seed, rowsOfAFold()),
-        examples(design).where(problem.partition().heldOutBy(fold).negate()),
+        predecessor
+            .map(model -> model.parameters(design.index()))
+            .orElseGet(() -> InitialParameters.of(plan, design, seed, rowsOfAFold())),
+        examples.where(problem.partition().heldOutBy(fold).negate()),
         new Criterion(
             learning.loss().orElseThrow().plugin(),
             design.member().network().dropout(),
             problem.weights().isPresent()),
         new NetworkObjective.Schedule(
-            seed, learning.shuffle(), design.rules().epochs(), workers, checkpoint));
+            seed, learning.shuffle(), design.rules().epochs(), workers, cancellation));
+  }
+
+  /** What is equal for designs that encode rows alike; empty for one that is sure to be alone. */
+  Optional<Object> sharedEncoding(Design design) {
+    Object output = Effective.of(design.output());
+    if (predecessor.isEmpty()) {
+      return Optional.of(List.of(design.member().network().scaling(), output));
+    }
+    return predecessor
+        .filter(model -> model.sharesInputs(design.index()))
+        .map(model -> List.of(model.network(design.index()).source(), output));
   }
 
   /** The partition's learning rows. Networks that encode them alike share them. */
-  synchronized Examples examples(Design design) {
-    Settings.Scaling scaling = design.member().network().scaling();
-    return encoded.computeIfAbsent(
-        List.of(scaling, Effective.of(design.output())),
-        unused -> encode(scaling, design.targets()));
+  Examples examples(Design design) {
+    Optional<Object> key = sharedEncoding(design);
+    if (key.isEmpty()) {
+      return encode(design);
+    }
+    synchronized (encoded) {
+      return encoded.computeIfAbsent(key.get(), unused -> encode(design));
+    }
   }
 
-  /** Encodes by the very operations that the model will hold. */
-  private Examples encode(Settings.Scaling scaling, TargetEncoding targets) {
-    Rows rows = problem.partition().learning();
-    Graph.Builder graph = new Graph.Builder(inputs.columns().size());
-    int last = inputs.addTo(graph, 0, scaling);
-    int width = inputs.width();
-    Examples examples =
-        new Examples(
+  private Examples encode(Design design) {
+    return predecessor
+        .map(old -> Encoder.of(old.model, old.network(design.index())))
+        .orElseGet(() -> Encoder.of(inputs(), design.member().network().scaling()))
+        .encode(
+            problem.partition().learning(),
+            design.targets(),
+            problem.roles().targets().size(),
+            problem.weights(),
             plan.settings().precision(),
-            rows.size(),
-            width,
-            targets.units(),
-            problem.weights().isPresent());
-    IntToDoubleFunction weights = problem.weights().orElse(position -> 1);
-    Runner runner = new Runner(graph.build(), kernels);
-    RawInputs raw = new RawInputs(inputs.columns());
-    double[] encodedTargets = new double[targets.units()];
-    int firstTarget = problem.roles().firstTarget();
-    int next = 0;
-    for (Rows.Part part : rows.parts()) {
-      for (int from = 0; from < part.size(); from += Runner.BLOCK) {
-        int count = Math.min(Runner.BLOCK, part.size() - from);
-        raw.fill(part, from, count, IntUnaryOperator.identity(), runner.input(count));
-        runner.run(count);
-        for (int row = 0; row < count; row++, next++) {
-          targets.encode(part.table(), firstTarget, part.row(from + row), encodedTargets);
-          examples.set(
-              next, runner.values(last), row * width, encodedTargets, weights.applyAsDouble(next));
-        }
-      }
-    }
-    return examples;
+            kernels);
   }
 }

@@ -81,9 +81,7 @@ final class SignalRun {
       }
     }
     Attempt chosen = requireNonNull(best);
-    Settings.Signals signals =
-        new Settings.Signals(
-            Optional.of(chosen.transforms()), stated.window(), stated.hop(), stated.recording());
+
     return TableRun.outcome(
         job,
         chosen.blend(),
@@ -91,9 +89,18 @@ final class SignalRun {
             .blend()
             .model(chosen.frame())
             .judged(Calibration.of(chosen.blend().heldOut(), chosen.blend().weights()), List.of()),
-        chosen.blend().settings(problem, Optional.of(signals)),
+        settings(chosen.blend(), chosen.transforms()),
         chooses ? Selection.withOneWinner(tried, describe(chosen.transforms())) : List.of(),
         problem.test());
+  }
+
+  private Settings settings(Blend blend, List<Choice<Transform>> transforms) {
+    Settings.Signals stated = job.plan.settings().signals().orElseThrow();
+    return blend.settings(
+        problem,
+        Optional.of(
+            new Settings.Signals(
+                Optional.of(transforms), stated.window(), stated.hop(), stated.recording())));
   }
 
   private @Nullable Attempt unlessCancelled(List<Choice<Transform>> transforms) {
@@ -152,8 +159,16 @@ final class SignalRun {
               transforms,
               () ->
                   new Features(
-                      channels, transforms, job.plan.settings().seed(), workers, job::checkpoint));
-      setup = Setup.ofDerived(job.plan, features.problem(), job.kernels);
+                      channels,
+                      transforms,
+                      job.plan.settings().seed(),
+                      workers,
+                      job::throwIfCancelled));
+      setup =
+          Setup.ofDerived(
+              job,
+              features.problem(),
+              blend -> Blend.recorded(blend.model(features), settings(blend, transforms)));
     }
     if (!chooses) {
       return new Attempt(

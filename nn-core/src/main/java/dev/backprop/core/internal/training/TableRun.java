@@ -26,7 +26,8 @@ final class TableRun {
 
   static Outcome run(Job job) {
     Problem problem = load(job);
-    Setup setup = Setup.ofTable(job.plan, problem, job.kernels, job::note);
+    Setup setup = Setup.ofTable(job.plan, problem, job.predecessor, job.kernels, job::note);
+    Optional<Settings.Signals> signals = job.plan.settings().signals();
     Optional<Selection> selection =
         job.chooses(setup.validates())
             ? Optional.of(new Selection(setup, job.fit(setup, Candidates.of(setup), true)))
@@ -41,12 +42,14 @@ final class TableRun {
             .model()
             .judged(
                 Calibration.of(folds, blend.weights()),
-                Importance.of(folds, setup.metrics().get(0), IMPORTANCE_SHARE * job.work()));
+                signals.isPresent()
+                    ? List.of()
+                    : Importance.of(folds, setup.metrics().get(0), IMPORTANCE_SHARE * job.work()));
     return outcome(
         job,
         blend,
         model,
-        blend.settings(problem, Optional.empty()),
+        blend.settings(problem, signals),
         selection.map(Selection::report).orElse(List.of()),
         problem.test());
   }
@@ -56,7 +59,8 @@ final class TableRun {
     return Problem.load(
         plan,
         rows -> plan.leavesNetworkOpen() ? Candidates.folds(plan.settings(), rows) : 1,
-        job::checkpoint,
+        job.predecessor.map(Predecessor::columns),
+        job.intake,
         job::note);
   }
 

@@ -1,0 +1,55 @@
+package dev.backprop.core.internal.training;
+
+import dev.backprop.api.InputException;
+import dev.backprop.core.Precision;
+import dev.backprop.core.internal.data.Heap;
+import dev.backprop.core.internal.data.Problem;
+import dev.backprop.core.internal.engine.Layout;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Estimates the heap that training holds at once. */
+final class Footprint {
+  /** The weights, their gradient and a shard's, the best weights, and a trainer's two states. */
+  private static final int VECTORS = 6;
+
+  private Footprint() {}
+
+  /**
+   * Checks that some designs can be trained on every fold.
+   *
+   * @throws InputException with the size that they need
+   */
+  static void check(Setup setup, List<Design> designs, int threads) {
+    Problem problem = setup.problem();
+    double rows = problem.partition().learning().size();
+    int size =
+        setup.plan().settings().precision() == Precision.FLOAT64 ? Double.BYTES : Float.BYTES;
+    int networks = designs.size() * problem.partition().folds();
+    int atOnce = Math.min(threads, networks);
+    Map<Object, Double> shared = new HashMap<>();
+    double unshared = 0;
+    double largest = 0;
+    double results = 0;
+    for (Design design : designs) {
+      Layout layout = design.layout();
+      int inputs = layout.embedding() == null ? layout.inputs() : layout.embedding().inputs();
+      double examples = rows * (1 + inputs + layout.outputs()) * size;
+      Optional<Object> key = setup.sharedEncoding(design);
+      key.ifPresent(encoding -> shared.put(encoding, examples));
+      unshared = Math.max(unshared, key.isEmpty() ? examples : 0);
+      largest = Math.max(largest, layout.parameters());
+      results += (double) layout.parameters() * (Double.BYTES + size) * problem.partition().folds();
+    }
+    Heap.require(
+        problem.partition().learning().bytes()
+            + rows * Heap.BYTES_OF_A_ROW
+            + shared.values().stream().mapToDouble(bytes -> bytes).sum()
+            + atOnce * (unshared + largest * VECTORS * size)
+            + results,
+        String.format(Locale.ROOT, "training %,.0f parameters on %,.0f rows", largest, rows));
+  }
+}

@@ -1,0 +1,143 @@
+package dev.backprop.core.internal.training;
+
+import dev.backprop.api.Range;
+import dev.backprop.core.Precision;
+import dev.backprop.core.internal.data.Digest;
+import dev.backprop.core.internal.data.Problem;
+import dev.backprop.core.internal.data.Rows;
+import dev.backprop.core.internal.encoding.InputColumn;
+import dev.backprop.core.internal.encoding.NumberSummary;
+import dev.backprop.core.internal.encoding.TargetEncoding;
+import dev.backprop.core.internal.graph.Graph;
+import dev.backprop.core.internal.graph.Op;
+import dev.backprop.core.internal.model.ModelFile;
+import dev.backprop.core.internal.model.Trained;
+import dev.backprop.core.internal.pipeline.Plan;
+import dev.backprop.core.internal.pipeline.Settings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * A saved model whose networks a run trains further. All else in its graph stays as it is, so the
+ * networks see new rows just as they saw the old.
+ */
+final class Predecessor {
+  final Trained model;
+
+  /** The positions of its networks in its graph. */
+  private final int[] positions;
+
+  Predecessor(Trained model) {
+    this.model = model;
+    List<Op> ops = model.graph().ops();
+    positions =
+        IntStream.range(0, ops.size())
+            .filter(index -> ops.get(index) instanceof Op.Network)
+            .toArray();
+  }
+
+  /** The model under a plan's key {@code from}. */
+  static Trained read(Plan plan) {
+    return ModelFile.read(plan.settings().from().orElseThrow(), plan::registry);
+  }
+
+  Problem.Known columns() {
+    return new Problem.Known(model.needed(), model.classes());
+  }
+
+  void addTo(Digest digest) {
+    IntStream.range(0, positions.length)
+        .forEach(index -> digest.add("from" + index, parameters(index)));
+  }
+
+  /** A member for each network, since a member had one for each fold. */
+  List<Settings.Member> spread(List<Settings.Member> members) {
+    return IntStream.range(0, positions.length)
+        .mapToObj(index -> members.get(index * members.size() / positions.length))
+        .toList();
+  }
+
+  Op.Network network(int index) {
+    return (Op.Network) model.graph().ops().get(positions[index]);
+  }
+
+  double[] parameters(int index) {
+    return network(index).layout().read(network(index).weights());
+  }
+
+  /** Whether another of its networks reads the same inputs. */
+  boolean sharesInputs(int index) {
+    return model.networks().stream()
+            .filter(other -> other.source() == network(index).source())
+            .count()
+        > 1;
+  }
+
+  /** The inverse of the scaling that follows a network. */
+  TargetEncoding targets(int index, boolean softmax) {
+    int outputs = network(index).layout().outputs();
+    Op.Scale decoding =
+        model.graph().ops().stream()
+            .filter(op -> op instanceof Op.Scale scale && scale.source() == positions[index])
+            .map(Op.Scale.class::cast)
+            .findFirst()
+            .orElseGet(
+                () ->
+                    new Op.Scale(
+                        0, Collections.nCopies(outputs, 1.0), Collections.nCopies(outputs, 0.0)));
+    return new TargetEncoding(model.classes(), softmax, decoding);
+  }
+
+  /** Its inputs, with ranges that also take in some rows of the needed ones. */
+  List<InputColumn> inputsWith(Rows rows) {
+    IntUnaryOperator among = model.positionsAmongNeeded();
+    List<InputColumn> inputs = new ArrayList<>(model.inputs());
+    for (int index = 0; index < inputs.size(); index++) {
+      InputColumn input = inputs.get(index);
+      if (input.used() && input.range().isBounded()) {
+        NumberSummary seen = NumberSummary.of(rows, among.applyAsInt(index));
+        Range range =
+            new Range(
+                Math.min(input.range().low(), seen.min()),
+                Math.max(input.range().high(), seen.max()));
+        inputs.set(index, new InputColumn(input.column(), input.labels(), true, range));
+      }
+    }
+    return List.copyOf(inputs);
+  }
+
+  /** The model with some of its networks replaced, and without what was measured of it. */
+  Trained with(List<Fit> fits, List<InputColumn> inputs, Precision precision) {
+    List<Op> ops = new ArrayList<>(model.graph().ops());
+    for (Fit fit : fits) {
+      Op.Network old = network(fit.design.index());
+      ops.set(
+          positions[fit.design.index()],
+          new Op.Network(
+              old.source(),
+              precision,
+              old.layout(),
+              old.functions(),
+              old.layout().store(precision, fit.parameters)));
+    }
+    Graph.Builder graph = new Graph.Builder(inputs.size());
+    ops.stream().skip(1).forEach(graph::add);
+    return new Trained(
+        inputs,
+        model.targets(),
+        model.classes(),
+        graph.build(),
+        model.scores(),
+        model.baseline(),
+        List.of(),
+        List.of(),
+        Optional.empty(),
+        Map.of(),
+        Map.of());
+  }
+}

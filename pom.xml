@@ -264,6 +264,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>extras/nn-spark</module>
+      </modules>
+    </profile>
     <!-- With -Dquick, as the launcher builds, there are no sources, Javadoc or archive. -->
     <profile>
       <id>sources-and-javadoc</id>

@@ -42,6 +42,11 @@
         <artifactId>nn-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.backprop</groupId>
+        <artifactId>nn-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -7,6 +7,7 @@ import dev.backprop.core.Backprop;
 import dev.backprop.core.Comparing;
 import dev.backprop.core.Comparison;
 import dev.backprop.core.Pipeline;
+import dev.backprop.core.Variations;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

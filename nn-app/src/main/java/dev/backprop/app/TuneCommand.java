@@ -8,6 +8,7 @@ import dev.backprop.core.Backprop;
 import dev.backprop.core.Comparing;
 import dev.backprop.core.Leaderboard;
 import dev.backprop.core.Pipeline;
+import dev.backprop.core.Variations;
 import dev.backprop.core.WholeFile;
 import java.io.IOException;
 import java.io.PrintWriter;

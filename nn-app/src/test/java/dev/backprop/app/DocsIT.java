@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * <p>A block marked {@code title="NAME"} is saved as that file. A block of {@code sh} is run, and
  * the blocks of {@code java} without a title are joined into one main method and run. A block of
  * {@code console} is left to the reader; those build, test or benchmark the project itself, or
- * start a server.
+ * start a server. A block of {@code bash} needs Spark, and nn-spark's tests run it.
  */
 class DocsIT {
   private static final Pattern BLOCK =
@@ -71,7 +71,7 @@ class DocsIT {
       } else {
         assertThat(block.group(1))
             .as("a block that nothing runs:\n" + block.group(3))
-            .isIn("console", "text", "xml");
+            .isIn("console", "text", "xml", "bash");
       }
     }
     if (!java.isEmpty()) {

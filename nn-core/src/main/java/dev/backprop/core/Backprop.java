@@ -13,8 +13,8 @@ import dev.backprop.api.Dataset;
 import dev.backprop.api.InputException;
 import dev.backprop.api.Plugin;
 import dev.backprop.api.Table;
-import dev.backprop.core.internal.compare.Comparer;
-import dev.backprop.core.internal.compare.Tuner;
+import dev.backprop.core.internal.cluster.RemoteRows;
+import dev.backprop.core.internal.compare.Trials;
 import dev.backprop.core.internal.contract.Contracts;
 import dev.backprop.core.internal.data.GivenTable;
 import dev.backprop.core.internal.data.Markers;
@@ -62,14 +62,12 @@ public final class Backprop implements AutoCloseable {
 
   private final Plugins plugins;
   private final Runs runs;
-  private final Comparer comparer;
-  private final Tuner tuner;
+  private final Trials trials;
   private final Resources resources;
 
   @Inject
-  Backprop(Plugins plugins, Runs runs, Comparer comparer, Tuner tuner, Resources resources) {
-    this.tuner = tuner;
-    this.comparer = comparer;
+  Backprop(Plugins plugins, Runs runs, Trials trials, Resources resources) {
+    this.trials = trials;
     this.plugins = plugins;
     this.runs = runs;
     this.resources = resources;
@@ -112,6 +110,21 @@ public final class Backprop implements AutoCloseable {
   }
 
   /**
+   * Trains one network on rows that stay on other machines. They take the place of the pipeline's
+   * {@code data}. The trainer must take all rows at once, and is by default {@code lbfgs}. The
+   * result measures only {@code rms} or {@code error_rate}.
+   */
+  public TrainingResult train(Pipeline pipeline, Cluster cluster) {
+    return train(
+        pipeline.with("data", new RemoteRows(cluster)).orElse("training.trainer.type", "lbfgs"));
+  }
+
+  /** What works on one partition of a {@link Cluster}, with this instance's plugins. */
+  public ClusterWorker worker(int partition) {
+    return new ClusterWorker(plugins.registry(), resources.kernels(), partition);
+  }
+
+  /**
    * Checks a pipeline without reading its data, for a run that is to be watched or cancelled.
    *
    * @throws InputException with all of the pipeline's faults
@@ -130,7 +143,7 @@ public final class Backprop implements AutoCloseable {
     Map<String, Plan> plans = new LinkedHashMap<>();
     pipelines.forEach(
         (name, pipeline) -> plans.put(name, Inheritance.plan(pipeline.root(), plugins)));
-    return new Comparing(comparer, tuner, plans);
+    return new Comparing(trials, plans);
   }
 
   /**

@@ -1,9 +1,7 @@
 package dev.backprop.core;
 
 import com.google.inject.AbstractModule;
-import dev.backprop.core.internal.compare.Comparer;
 import dev.backprop.core.internal.compare.Trials;
-import dev.backprop.core.internal.compare.Tuner;
 import dev.backprop.core.internal.plugin.DiscoveryModule;
 import dev.backprop.core.internal.plugin.Plugins;
 import dev.backprop.core.internal.training.Resources;
@@ -31,8 +29,7 @@ public final class BackpropModule extends AbstractModule {
     bind(Resources.class).toInstance(resources);
     bind(Runs.Publisher.class).toInstance(trained -> new Model(trained, resources));
     bind(Trials.class).in(Singleton.class);
-    bind(Comparer.class).in(Singleton.class);
-    bind(Tuner.class).in(Singleton.class);
+
     bind(Plugins.class).in(Singleton.class);
     bind(Runs.class).in(Singleton.class);
     bind(Backprop.class).in(Singleton.class);

@@ -2,6 +2,7 @@ package dev.backprop.core;
 
 import dev.backprop.api.InputException;
 import dev.backprop.core.internal.compare.Comparer;
+import dev.backprop.core.internal.compare.Trials;
 import dev.backprop.core.internal.compare.Tuner;
 import dev.backprop.core.internal.pipeline.Plan;
 import java.nio.file.Path;
@@ -10,19 +11,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** A comparison whose pipelines have been checked, ready to run. */
 public final class Comparing {
-  private final Comparer comparer;
-  private final Tuner tuner;
+  private Trials trials;
   private final Map<String, Plan> plans;
   private int seeds = 10;
   private Optional<String> metric = Optional.empty();
   private Consumer<String> finished = name -> {};
 
-  Comparing(Comparer comparer, Tuner tuner, Map<String, Plan> plans) {
-    this.tuner = tuner;
-    this.comparer = comparer;
+  Comparing(Trials trials, Map<String, Plan> plans) {
+    this.trials = trials;
     this.plans = plans;
   }
 
@@ -47,6 +47,21 @@ public final class Comparing {
     return this;
   }
 
+  /**
+   * Has the runs done elsewhere, with the same results.
+   *
+   * @param dispatcher gives, in order, the {@link #answer} to each of some requests
+   */
+  public Comparing dispatch(UnaryOperator<List<String>> dispatcher) {
+    trials = trials.through(dispatcher);
+    return this;
+  }
+
+  /** Does one run for a comparison of the same pipelines and metric, on the calling thread. */
+  public String answer(String request) {
+    return trials.answer(plans, request);
+  }
+
   /** The data files that the runs will read. */
   public List<Path> files() {
     return plans.values().stream().flatMap(plan -> plan.files().stream()).distinct().toList();
@@ -58,7 +73,7 @@ public final class Comparing {
    * @throws CancellationException if the thread is interrupted
    */
   public Comparison run() {
-    return comparer.compare(plans, seeds, metric, finished);
+    return new Comparer(trials).compare(plans, seeds, metric, finished);
   }
 
   /**
@@ -70,6 +85,6 @@ public final class Comparing {
    * @throws CancellationException if the thread is interrupted
    */
   public Leaderboard tune() {
-    return tuner.tune(plans, seeds, metric, finished);
+    return new Tuner(trials).tune(plans, seeds, metric, finished);
   }
 }

@@ -5,7 +5,6 @@ import dev.backprop.core.Comparison.Entry;
 import dev.backprop.core.Comparison.Run;
 import dev.backprop.core.Comparison.Verdict;
 import dev.backprop.core.internal.pipeline.Plan;
-import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +19,7 @@ public final class Comparer {
 
   private final Trials runner;
 
-  @Inject
-  Comparer(Trials runner) {
+  public Comparer(Trials runner) {
     this.runner = runner;
   }
 

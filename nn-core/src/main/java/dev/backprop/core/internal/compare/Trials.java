@@ -7,11 +7,13 @@ import dev.backprop.api.TrainingListener;
 import dev.backprop.core.DivergenceException;
 import dev.backprop.core.TrainingResult;
 import dev.backprop.core.internal.engine.Workers;
+import dev.backprop.core.internal.pipeline.Fields;
 import dev.backprop.core.internal.pipeline.Plan;
 import dev.backprop.core.internal.training.Resources;
 import dev.backprop.core.internal.training.Runs;
 import jakarta.inject.Inject;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +22,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -31,10 +34,50 @@ public final class Trials {
   private final Runs runs;
   private final Resources resources;
 
+  private final Optional<UnaryOperator<List<String>>> dispatcher;
+
   @Inject
   Trials(Runs runs, Resources resources) {
+    this(runs, resources, Optional.empty());
+  }
+
+  private Trials(Runs runs, Resources resources, Optional<UnaryOperator<List<String>>> dispatcher) {
     this.runs = runs;
     this.resources = resources;
+    this.dispatcher = dispatcher;
+  }
+
+  /** Trials that are each done by an {@link #answer} somewhere else. */
+  public Trials through(UnaryOperator<List<String>> elsewhere) {
+    return new Trials(runs, resources, Optional.of(elsewhere));
+  }
+
+  public String answer(Map<String, Plan> plans, String request) {
+    Fields json = Fields.parse(request);
+    Plan plan = requireNonNull(plans.get(json.text("name")));
+    Plan seeded =
+        ((Boolean) json.value("fixed") ? plan.withFixedTest() : plan)
+            .withSeed(Long.parseLong(json.text("seed")));
+    return TrialFormat.write(trial(seeded, Thread.currentThread()::isInterrupted));
+  }
+
+  private List<List<Trial>> dispatched(
+      Map<String, Plan> plans, long firstSeed, int seeds, Consumer<String> finished) {
+    List<String> requests = new ArrayList<>();
+    plans.forEach(
+        (name, plan) -> {
+          for (int seed = 0; seed < seeds; seed++) {
+            boolean fixed = plan.settings().split().seed().isPresent();
+            requests.add(
+                Fields.text(
+                    Fields.object(
+                        "name", name, "fixed", fixed, "seed", Long.toString(firstSeed + seed))));
+          }
+        });
+    List<Trial> trials =
+        dispatcher.orElseThrow().apply(requests).stream().map(TrialFormat::read).toList();
+    plans.keySet().forEach(name -> Collections.nCopies(seeds, name).forEach(finished));
+    return com.google.common.collect.Lists.partition(trials, seeds);
   }
 
   static void requireSize(int plans, int seeds) {
@@ -53,6 +96,9 @@ public final class Trials {
   /** For each plan, its runs by seed. {@code finished} hears of each run, on any thread. */
   List<List<Trial>> run(
       Map<String, Plan> plans, long firstSeed, int seeds, Consumer<String> finished) {
+    if (dispatcher.isPresent()) {
+      return dispatched(plans, firstSeed, seeds, finished);
+    }
     List<String> names = List.copyOf(plans.keySet());
     List<Plan> all = List.copyOf(plans.values());
     Trial[][] trials = new Trial[all.size()][seeds];

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.backprop.api.InputException;
 import dev.backprop.core.Leaderboard;
 import dev.backprop.core.internal.pipeline.Plan;
-import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -21,8 +20,7 @@ public final class Tuner {
 
   private final Trials runner;
 
-  @Inject
-  Tuner(Trials runner) {
+  public Tuner(Trials runner) {
     this.runner = runner;
   }
 

@@ -73,7 +73,8 @@ public final class Intake implements AutoCloseable {
     return rows;
   }
 
-  private Rows.Part stored(Rows.Part part) {
+  /** The same rows, moved off the heap if many have been taken in. */
+  public Rows.Part stored(Rows.Part part) {
     held += part.bytes();
     if (held <= HELD_BYTES || shelfFailed || part.bytes() > MAX_SHELVED_BYTES) {
       return part;

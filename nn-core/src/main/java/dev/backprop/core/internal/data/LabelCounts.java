@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** How often each label of a column occurs, with its spellings taken together. */
@@ -21,14 +22,17 @@ public final class LabelCounts {
   private final List<String> merged = new ArrayList<>();
 
   public LabelCounts(Stream<String> cells) {
-    Map<String, long[]> counts = new HashMap<>();
-    cells.forEach(cell -> counts.computeIfAbsent(cell, unused -> new long[1])[0]++);
+    this(cells.collect(Collectors.groupingBy(cell -> cell, Collectors.counting())));
+  }
+
+  /** From the count of each cell as it was written. */
+  public LabelCounts(Map<String, Long> counts) {
     Map<String, List<Label>> byKey = new HashMap<>();
     counts.forEach(
         (cell, count) ->
             byKey
                 .computeIfAbsent(Labels.key(cell), unused -> new ArrayList<>())
-                .add(new Label(Cells.strip(cell), count[0])));
+                .add(new Label(Cells.strip(cell), count)));
     boolean numeric =
         byKey.keySet().stream().allMatch(key -> key.isEmpty() || Labels.isNumber(key));
     Comparator<String> byValue =

@@ -12,6 +12,7 @@ import dev.backprop.core.internal.pipeline.Settings;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
@@ -84,19 +85,14 @@ public record Problem(
                       .toList()));
     }
     List<Labels> classes =
-        roles.task() == Task.REGRESSION
-            ? List.of()
-            : IntStream.range(0, roles.targets().size())
-                .mapToObj(
-                    target ->
-                        known.isPresent()
-                            ? requireKnown(
-                                known.get().classes().get(target),
-                                rows,
-                                roles.firstTarget() + target)
-                            : classes(dataset, roles, rows, target, notes))
-                .toList();
-    if (!classes.isEmpty()
+        known.isPresent()
+            ? known.get().classes()
+            : classes(dataset, roles, column -> new LabelCounts(rows.texts(column)), notes);
+    for (int target = 0; known.isPresent() && target < classes.size(); target++) {
+      requireKnown(classes.get(target), rows, roles.firstTarget() + target);
+    }
+    if (known.isEmpty()
+        && !classes.isEmpty()
         && classes.get(0).size() == rows.size()
         && rows.size() >= Partition.LEAST_TO_SPLIT
         && !settings.split().validation().equals(Optional.of(0.0))) {
@@ -123,7 +119,7 @@ public record Problem(
         weights.length == 0 ? Optional.empty() : Optional.of(position -> weights[position]));
   }
 
-  private static Labels requireKnown(Labels classes, Rows rows, int column) {
+  private static void requireKnown(Labels classes, Rows rows, int column) {
     int[] position = {0};
     rows.texts(column)
         .forEach(
@@ -139,7 +135,6 @@ public record Problem(
               }
               position[0]++;
             });
-    return classes;
   }
 
   /**
@@ -167,10 +162,22 @@ public record Problem(
     }
   }
 
+  /** For classification, each target's labels, given the counts of each column's. */
+  public static List<Labels> classes(
+      Dataset dataset, Roles roles, IntFunction<LabelCounts> counts, Consumer<String> notes) {
+    return IntStream.range(0, roles.task() == Task.REGRESSION ? 0 : roles.targets().size())
+        .mapToObj(
+            target ->
+                classes(
+                    dataset,
+                    roles.targets().get(target).name(),
+                    counts.apply(roles.firstTarget() + target),
+                    notes))
+        .toList();
+  }
+
   private static Labels classes(
-      Dataset dataset, Roles roles, Rows rows, int target, Consumer<String> notes) {
-    String name = roles.targets().get(target).name();
-    LabelCounts counts = new LabelCounts(rows.texts(roles.firstTarget() + target));
+      Dataset dataset, String name, LabelCounts counts, Consumer<String> notes) {
     List<String> labels = counts.labels().stream().map(LabelCounts.Label::text).toList();
     String place = dataset.label() + ", column " + Cells.quote(name);
     if (labels.size() == 1) {

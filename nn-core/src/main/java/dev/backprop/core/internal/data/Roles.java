@@ -32,6 +32,12 @@ public record Roles(
     Task task) {
   /** Decides from the pipeline, and where that is silent, from the dataset and its targets. */
   static Roles of(Plan plan, Schema schema, Columns columns) {
+    return of(plan, schema, columns, targets -> haveTwoValues(columns, targets));
+  }
+
+  /** Where the rows cannot be read, a test says whether numeric targets each have two values. */
+  public static Roles of(
+      Plan plan, Schema schema, Columns columns, Predicate<List<Column>> haveTwoValues) {
     Settings settings = plan.settings();
     Faults faults = new Faults();
     List<String> targetNames = settings.target().isEmpty() ? schema.targets() : settings.target();
@@ -114,7 +120,7 @@ public record Roles(
         settings
             .task()
             .or(() -> schema.task().filter(declared -> ownTargets))
-            .orElseGet(() -> infer(plan, columns, answers));
+            .orElseGet(() -> infer(plan, haveTwoValues, answers));
     if (task == Task.REGRESSION
         && answers.stream().anyMatch(column -> column.type() == Column.Type.DATE)) {
       throw plan.fault(
@@ -150,9 +156,10 @@ public record Roles(
     return new Roles(inputs, Optional.empty(), Optional.empty(), targets, task);
   }
 
-  private static Task infer(Plan plan, Columns columns, List<Column> targets) {
+  private static Task infer(
+      Plan plan, Predicate<List<Column>> haveTwoValues, List<Column> targets) {
     List<Column> numeric = targets.stream().filter(column -> !column.isText()).toList();
-    if (numeric.isEmpty() || haveTwoValues(columns, numeric)) {
+    if (numeric.isEmpty() || haveTwoValues.test(numeric)) {
       return Task.CLASSIFICATION;
     }
     if (numeric.size() < targets.size()) {

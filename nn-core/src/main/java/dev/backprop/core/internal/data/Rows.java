@@ -31,6 +31,11 @@ public record Rows(List<Part> parts) {
       return new Part(other, rows);
     }
 
+    /** These rows, wherever another part of the same table keeps it. */
+    public Part beside(Part other) {
+      return in(other.batch);
+    }
+
     /** This may read a file, so call it once for many cells. */
     public Table table() {
       return batch.table();

@@ -11,7 +11,6 @@ import dev.backprop.core.internal.data.LabelCounts;
 import dev.backprop.core.internal.data.Labels;
 import dev.backprop.core.internal.data.Markers;
 import dev.backprop.core.internal.data.Problem;
-import dev.backprop.core.internal.data.Rows;
 import dev.backprop.core.internal.graph.Graph;
 import dev.backprop.core.internal.graph.Op;
 import dev.backprop.core.internal.pipeline.Settings;
@@ -48,12 +47,8 @@ public final class InputEncoding {
   private static final Formula CLIP =
       Formula.parse("if(abs(x) < 1e9, x / sqrt(1 + x * x / 9), if(x < 0, -3, 3))");
 
-  /** Quartiles from this many rows are good to a hundredth of the range between them. */
-  private static final int QUARTILE_ROWS = 20_000;
-
   private final List<Column> inputs;
-  private final Rows training;
-  private final Rows sample;
+  private final ColumnStatistics training;
   private final boolean scale;
   private final Markers markers;
   private final List<InputColumn> columns;
@@ -70,10 +65,14 @@ public final class InputEncoding {
    * @param byName whether the network takes the columns in the order of their names, so that moving
    *     a column in the file changes nothing, and not in the order given
    */
-  public InputEncoding(Problem problem, boolean scale, boolean byName, Consumer<String> notes) {
+  public InputEncoding(
+      Problem problem,
+      ColumnStatistics training,
+      boolean scale,
+      boolean byName,
+      Consumer<String> notes) {
     this.inputs = problem.roles().inputs();
-    this.training = problem.training();
-    this.sample = training.sample(QUARTILE_ROWS);
+    this.training = training;
     this.markers = problem.markers();
     this.scale = scale;
     List<String> keys =
@@ -186,14 +185,14 @@ public final class InputEncoding {
       quartiles =
           IntStream.range(0, numbers.size())
               .mapToObj(
-                  index -> Quartiles.of(sample.numbers(numbers.get(index)), summaries.get(index)))
+                  index -> Quartiles.of(training.sample(numbers.get(index)), summaries.get(index)))
               .toList();
     }
     return quartiles;
   }
 
   private InputColumn number(int index) {
-    NumberSummary summary = NumberSummary.of(training, index);
+    NumberSummary summary = training.numbers(index);
     // Unscaled, the network sees the numbers as they are, as a textbook's single example needs.
     boolean informative =
         summary.varies() || (!scale && summary.count() == 1 && summary.missing() == 0);
@@ -203,7 +202,8 @@ public final class InputEncoding {
           summary.count() == 0 ? "no value in the training rows" : "constant in the training rows");
     }
     if (inputs.size() > 1
-        && Identifiers.areNumbers(inputs.get(index).name(), summary, () -> sample.numbers(index))) {
+        && Identifiers.areNumbers(
+            inputs.get(index).name(), summary, () -> training.sample(index))) {
       return leaveOut(index, "an identifier or row number");
     }
     if (informative) {
@@ -221,7 +221,7 @@ public final class InputEncoding {
   }
 
   private InputColumn text(int index, Consumer<String> notes) {
-    LabelCounts counts = new LabelCounts(training.texts(index));
+    LabelCounts counts = training.labels(index);
     List<LabelCounts.Label> labels = counts.commonestFirst();
     if (labels.size() == 1) {
       return leaveOut(index, "constant in the training rows");
@@ -236,7 +236,7 @@ public final class InputEncoding {
                 Math.min(MAX_CODES - 1, labels.stream().filter(label -> label.count() > 1).count());
     Double[] shares = new Double[Math.min(labels.size(), own + 1)];
     Arrays.fill(shares, 0.0);
-    double rows = training.size();
+    double rows = (double) training.rows();
     for (int label = 0; label < labels.size(); label++) {
       shares[Math.min(label, shares.length - 1)] += labels.get(label).count() / rows;
     }

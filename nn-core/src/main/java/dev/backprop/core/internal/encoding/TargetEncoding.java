@@ -7,7 +7,6 @@ import dev.backprop.api.Range;
 import dev.backprop.api.Table;
 import dev.backprop.core.internal.data.Labels;
 import dev.backprop.core.internal.data.Problem;
-import dev.backprop.core.internal.data.Rows;
 import dev.backprop.core.internal.graph.Graph;
 import dev.backprop.core.internal.graph.Op;
 import dev.backprop.core.internal.pipeline.Settings;
@@ -36,20 +35,17 @@ public final class TargetEncoding {
   private final List<Double> baseline = new ArrayList<>();
 
   /** The range is that of the output function. */
-  public TargetEncoding(Problem problem, Range range, boolean softmax, Settings settings) {
+  public TargetEncoding(
+      Problem problem, ColumnStatistics training, Range range, boolean softmax, Settings settings) {
     this.classes = problem.classes();
     this.softmax = softmax;
     List<Column> targets = problem.roles().targets();
     for (int target = 0; target < targets.size(); target++) {
       int column = problem.roles().firstTarget() + target;
       if (classes.isEmpty()) {
-        fitQuantity(
-            targets.get(target).name(),
-            NumberSummary.of(problem.training(), column),
-            range,
-            settings);
+        fitQuantity(targets.get(target).name(), training.numbers(column), range, settings);
       } else {
-        fitClasses(classes.get(target), problem.training(), column, range);
+        fitClasses(classes.get(target), training, column, range);
       }
     }
   }
@@ -110,10 +106,13 @@ public final class TargetEncoding {
     }
   }
 
-  private void fitClasses(Labels labels, Rows training, int column, Range range) {
+  private void fitClasses(Labels labels, ColumnStatistics training, int column, Range range) {
     double[] counts = new double[labels.size()];
-    training.texts(column).forEach(cell -> counts[labels.indexOf(cell)]++);
-    double rows = training.size();
+    training
+        .labels(column)
+        .labels()
+        .forEach(label -> counts[labels.indexOf(label.text())] += (double) label.count());
+    double rows = (double) training.rows();
     DoubleStream.of(counts).forEach(count -> baseline.add(count / rows));
     double no =
         range.isBounded() ? range.low() : Math.min(Math.max(0, range.low()), range.high() - 1);

@@ -17,7 +17,7 @@ import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** A network in training: the objective that a trainer sees, and what the loop around it needs. */
-public final class NetworkObjective implements Objective {
+public class NetworkObjective implements Objective {
   private static final String PARAMETERS = "w";
   private static final String GRADIENT = "g";
 

@@ -13,10 +13,13 @@ final class PanelCache {
   /** A second copy of more values than this would no longer come from the processor's cache. */
   private static final int MAX_VALUES = 1 << 21;
 
-  /** Rows this long are so slow to turn that even a copy from main memory pays, if there is room. */
+  /**
+   * Rows this long are so slow to turn that even a copy from main memory pays, if there is room.
+   */
   private static final int LONG_ROW = 2000;
 
-  private static final long MAX_VALUES_OF_LONG_ROWS = Math.min(1 << 26, Runtime.getRuntime().maxMemory() / 128);
+  private static final long MAX_VALUES_OF_LONG_ROWS =
+      Math.min(1 << 26, Runtime.getRuntime().maxMemory() / 128);
 
   private static final int ROWS = BlockForward.MAX_ROWS;
 
@@ -33,7 +36,8 @@ final class PanelCache {
   }
 
   static @Nullable PanelCache ifSmall(Precision precision, int rows, int inputs, int outputs) {
-    return (long) rows * (inputs + outputs) > (inputs > LONG_ROW ? MAX_VALUES_OF_LONG_ROWS : MAX_VALUES)
+    return (long) rows * (inputs + outputs)
+            > (inputs > LONG_ROW ? MAX_VALUES_OF_LONG_ROWS : MAX_VALUES)
         ? null
         : new PanelCache(precision, rows, inputs, outputs);
   }

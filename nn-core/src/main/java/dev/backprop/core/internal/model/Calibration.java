@@ -2,6 +2,7 @@ package dev.backprop.core.internal.model;
 
 import dev.backprop.api.Cells;
 import dev.backprop.api.InputException;
+import dev.backprop.core.internal.pipeline.Fields;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -2,6 +2,7 @@ package dev.backprop.core.internal.model;
 
 import dev.backprop.api.InputException;
 import dev.backprop.core.internal.data.Digest;
+import dev.backprop.core.internal.pipeline.Fields;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

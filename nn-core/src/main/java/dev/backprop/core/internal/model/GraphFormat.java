@@ -1,6 +1,6 @@
 package dev.backprop.core.internal.model;
 
-import static dev.backprop.core.internal.model.Fields.object;
+import static dev.backprop.core.internal.pipeline.Fields.object;
 
 import dev.backprop.api.Cells;
 import dev.backprop.api.Formula;
@@ -13,6 +13,7 @@ import dev.backprop.core.internal.engine.Activation;
 import dev.backprop.core.internal.engine.Layout;
 import dev.backprop.core.internal.graph.Op;
 import dev.backprop.core.internal.pipeline.Effective;
+import dev.backprop.core.internal.pipeline.Fields;
 import dev.backprop.core.internal.pipeline.Node;
 import dev.backprop.core.internal.pipeline.OptionBinder;
 import dev.backprop.core.internal.pipeline.Place;

@@ -1,6 +1,6 @@
 package dev.backprop.core.internal.model;
 
-import static dev.backprop.core.internal.model.Fields.object;
+import static dev.backprop.core.internal.pipeline.Fields.object;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.jr.ob.JSON;
@@ -14,6 +14,7 @@ import dev.backprop.core.internal.data.Heap;
 import dev.backprop.core.internal.data.Labels;
 import dev.backprop.core.internal.encoding.InputColumn;
 import dev.backprop.core.internal.graph.Graph;
+import dev.backprop.core.internal.pipeline.Fields;
 import dev.backprop.core.internal.plugin.Registry;
 import dev.backprop.core.internal.plugin.Suggestions;
 import java.io.IOException;

@@ -1,6 +1,7 @@
 package dev.backprop.core.internal.model;
 
 import dev.backprop.api.Column;
+import dev.backprop.core.internal.pipeline.Fields;
 import dev.backprop.core.internal.plugin.Suggestions;
 import dev.backprop.core.internal.series.Extent;
 import dev.backprop.core.internal.series.Forecaster;

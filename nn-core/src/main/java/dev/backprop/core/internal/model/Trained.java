@@ -11,6 +11,7 @@ import dev.backprop.core.internal.data.Labels;
 import dev.backprop.core.internal.data.Markers;
 import dev.backprop.core.internal.data.Recordings;
 import dev.backprop.core.internal.encoding.InputColumn;
+import dev.backprop.core.internal.encoding.TargetEncoding;
 import dev.backprop.core.internal.engine.Activation;
 import dev.backprop.core.internal.engine.Layout;
 import dev.backprop.core.internal.graph.Graph;
@@ -226,6 +227,27 @@ public record Trained(
         .filter(Op.Network.class::isInstance)
         .map(Op.Network.class::cast)
         .toList();
+  }
+
+  /** The way from targets to one network's outputs: the inverse of the scaling that follows it. */
+  public TargetEncoding targetsOf(Op.Network network) {
+    List<Layout.Layer> layers = network.layout().layers();
+    int outputs = network.layout().outputs();
+    Op.Scale decoding =
+        graph.ops().stream()
+            .filter(
+                op ->
+                    op instanceof Op.Scale scale && graph.ops().get(scale.source()).equals(network))
+            .map(Op.Scale.class::cast)
+            .findFirst()
+            .orElseGet(
+                () ->
+                    new Op.Scale(
+                        0, Collections.nCopies(outputs, 1.0), Collections.nCopies(outputs, 0.0)));
+    return new TargetEncoding(
+        classes,
+        layers.get(layers.size() - 1).activation() instanceof Activation.Softmax,
+        decoding);
   }
 
   /** The plugins whose own code the model calls. */

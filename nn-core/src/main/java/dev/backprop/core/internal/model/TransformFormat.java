@@ -7,6 +7,7 @@ import dev.backprop.core.internal.engine.Layout;
 import dev.backprop.core.internal.graph.FittedTransform;
 import dev.backprop.core.internal.graph.Op;
 import dev.backprop.core.internal.pipeline.Effective;
+import dev.backprop.core.internal.pipeline.Fields;
 import dev.backprop.core.internal.plugin.Choice;
 import dev.backprop.core.internal.plugin.Registry;
 import java.util.List;

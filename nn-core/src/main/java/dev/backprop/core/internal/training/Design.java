@@ -77,11 +77,15 @@ record Design(
     TargetEncoding targets =
         setup
             .predecessor()
-            .map(model -> model.targets(index, softmax))
+            .map(model -> model.model.targetsOf(model.network(index)))
             .orElseGet(
                 () ->
                     new TargetEncoding(
-                        setup.problem(), output.plugin().range(), softmax, plan.settings()));
+                        setup.problem(),
+                        setup.statistics(),
+                        output.plugin().range(),
+                        softmax,
+                        plan.settings()));
     StopRules rules = StopRules.of(plan, learning, setup.rowsOfAFold(), setup.validates());
     return new Design(
         new Settings.Member(

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -115,10 +116,21 @@ final class Job implements AutoCloseable {
     designs.stream()
         .filter(design -> setup.sharedEncoding(design).isPresent())
         .forEach(setup::examples);
+    return counted(
+        slots.size(),
+        following -> new Fitting(this, setup, designs, tentative, following, slots).run());
+  }
+
+  /** Trains a network that the run has set up itself. */
+  Fit fitAlone(Lesson lesson) {
+    return counted(1, following -> List.of(List.of(lesson.run(following)))).get(0).get(0);
+  }
+
+  private List<List<Fit>> counted(int networks, Function<Fit.Audience, List<List<Fit>>> training) {
     Fit.Audience following = planned == 0 ? new Fit.Audience(listeners, post) : Fit.Audience.NONE;
-    planned += designs.size() * setup.problem().partition().folds();
+    planned += networks;
     long began = System.nanoTime();
-    List<List<Fit>> fits = new Fitting(this, setup, designs, tentative, following, slots).run();
+    List<List<Fit>> fits = training.apply(following);
     seconds += (System.nanoTime() - began) / 1e9;
     for (Fit fit : fits.stream().flatMap(List::stream).toList()) {
       examples += fit.cost.examples();

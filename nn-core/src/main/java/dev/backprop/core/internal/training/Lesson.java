@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
+import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
 
 /** The training of one network, from its start or from where a checkpoint left it. */
@@ -50,9 +51,29 @@ final class Lesson {
   private final Optional<Checkpoints.Slot> slot;
   private final Map<String, double[]> saved;
   private final NetworkObjective objective;
-  private final Examples validation;
+  private final Validation validation;
   private final List<Fit.Stage> stages = new ArrayList<>();
   private boolean running;
+
+  /** The rows that choose the best weights, and their error under the objective's present ones. */
+  record Validation(int rows, DoubleSupplier error) {}
+
+  /** For an objective whose rows are elsewhere. */
+  Lesson(
+      Setup setup,
+      Design design,
+      NetworkObjective objective,
+      Validation validation,
+      BooleanSupplier stopped) {
+    this.setup = setup;
+    this.design = design;
+    this.objective = objective;
+    this.validation = validation;
+    this.stopped = stopped;
+    fold = 0;
+    slot = Optional.empty();
+    saved = Map.of();
+  }
 
   Lesson(
       Setup setup,
@@ -68,8 +89,10 @@ final class Lesson {
     this.slot = slot;
     saved = slot.map(Checkpoints.Slot::saved).orElse(Map.of());
     Examples examples = setup.examples(design);
-    objective = setup.objective(design, examples, fold, workers, this::throwIfStopped);
-    validation = examples.where(setup.problem().partition().heldOutBy(fold));
+    NetworkObjective own = setup.objective(design, examples, fold, workers, this::throwIfStopped);
+    Examples heldOut = examples.where(setup.problem().partition().heldOutBy(fold));
+    objective = own;
+    validation = new Validation(heldOut.rows(), () -> own.heldOutError(heldOut));
     double[] figures = saved.getOrDefault(STAGES, new double[0]);
     for (int at = 0; at < figures.length; at += 2) {
       stages.add(
@@ -107,7 +130,7 @@ final class Lesson {
     Loop loop =
         new Loop(
             objective,
-            Optional.of(validation).filter(some -> some.rows() > 0),
+            Optional.of(validation.error()).filter(unused -> validation.rows() > 0),
             design.targets(),
             design.rules(),
             learning,

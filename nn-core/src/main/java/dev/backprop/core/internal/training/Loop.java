@@ -5,7 +5,6 @@ import dev.backprop.api.Trainer;
 import dev.backprop.api.TrainingListener;
 import dev.backprop.core.DivergenceException;
 import dev.backprop.core.internal.encoding.TargetEncoding;
-import dev.backprop.core.internal.engine.Examples;
 import dev.backprop.core.internal.engine.NetworkObjective;
 import dev.backprop.core.internal.pipeline.Settings;
 import java.util.List;
@@ -13,6 +12,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.CancellationException;
+import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ final class Loop {
   private static final double[] NO_SQUARES = {};
 
   private final NetworkObjective objective;
-  private final Optional<Examples> validation;
+  private final Optional<DoubleSupplier> validation;
   private final TargetEncoding targets;
   private final StopRules rules;
   private final boolean keepsBest;
@@ -47,7 +47,7 @@ final class Loop {
 
   Loop(
       NetworkObjective objective,
-      Optional<Examples> validation,
+      Optional<DoubleSupplier> validation,
       TargetEncoding targets,
       StopRules rules,
       Settings.Learning learning,
@@ -67,7 +67,7 @@ final class Loop {
     objective.keepParameters();
     limit = BLOW_UP * Math.max(1, Math.abs(objective.sampleLoss()));
     if (trained && keepsBest) {
-      double start = validation.map(objective::heldOutError).orElseGet(objective::loss);
+      double start = validation.map(DoubleSupplier::getAsDouble).orElseGet(objective::loss);
       bestLoss = Double.isNaN(start) ? bestLoss : start;
     }
   }
@@ -135,7 +135,7 @@ final class Loop {
     }
     boolean measures = rules.error() > 0 || (keepsBest && validation.isEmpty());
     double training = measures ? sound(objective.loss(meanSquares), limit, number) : met;
-    double judged = validation.isPresent() ? objective.heldOutError(validation.get()) : training;
+    double judged = validation.isPresent() ? validation.get().getAsDouble() : training;
     epochs = number;
     // A wild validation row can make every epoch's loss infinite; then the latest is the best
     // guess.

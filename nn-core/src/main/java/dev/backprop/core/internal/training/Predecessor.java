@@ -7,7 +7,6 @@ import dev.backprop.core.internal.data.Problem;
 import dev.backprop.core.internal.data.Rows;
 import dev.backprop.core.internal.encoding.InputColumn;
 import dev.backprop.core.internal.encoding.NumberSummary;
-import dev.backprop.core.internal.encoding.TargetEncoding;
 import dev.backprop.core.internal.graph.Graph;
 import dev.backprop.core.internal.graph.Op;
 import dev.backprop.core.internal.model.ModelFile;
@@ -15,7 +14,6 @@ import dev.backprop.core.internal.model.Trained;
 import dev.backprop.core.internal.pipeline.Plan;
 import dev.backprop.core.internal.pipeline.Settings;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,21 +74,6 @@ final class Predecessor {
             .filter(other -> other.source() == network(index).source())
             .count()
         > 1;
-  }
-
-  /** The inverse of the scaling that follows a network. */
-  TargetEncoding targets(int index, boolean softmax) {
-    int outputs = network(index).layout().outputs();
-    Op.Scale decoding =
-        model.graph().ops().stream()
-            .filter(op -> op instanceof Op.Scale scale && scale.source() == positions[index])
-            .map(Op.Scale.class::cast)
-            .findFirst()
-            .orElseGet(
-                () ->
-                    new Op.Scale(
-                        0, Collections.nCopies(outputs, 1.0), Collections.nCopies(outputs, 0.0)));
-    return new TargetEncoding(model.classes(), softmax, decoding);
   }
 
   /** Its inputs, with ranges that also take in some rows of the needed ones. */

@@ -6,6 +6,7 @@ import dev.backprop.core.Model;
 import dev.backprop.core.Trace;
 import dev.backprop.core.TrainingResult;
 import dev.backprop.core.Watcher;
+import dev.backprop.core.internal.cluster.RemoteRows;
 import dev.backprop.core.internal.data.Intake;
 import dev.backprop.core.internal.data.Problem;
 import dev.backprop.core.internal.engine.Workers;
@@ -58,11 +59,13 @@ public final class Runs {
           plan.choices(),
           () ->
               job.finish(
-                  settings.series().isPresent()
-                      ? new SeriesRun(job).run()
-                      : settings.signals().isPresent() && settings.from().isEmpty()
-                          ? SignalRun.run(job)
-                          : TableRun.run(job)));
+                  settings.data().plugin() instanceof RemoteRows elsewhere
+                      ? new ClusterRun(job, elsewhere.cluster()).run()
+                      : settings.series().isPresent()
+                          ? new SeriesRun(job).run()
+                          : settings.signals().isPresent() && settings.from().isEmpty()
+                              ? SignalRun.run(job)
+                              : TableRun.run(job)));
     }
   }
 

@@ -7,6 +7,7 @@ import dev.backprop.api.Task;
 import dev.backprop.core.Kernels;
 import dev.backprop.core.internal.data.Problem;
 import dev.backprop.core.internal.data.Rows;
+import dev.backprop.core.internal.encoding.ColumnStatistics;
 import dev.backprop.core.internal.encoding.InputColumn;
 import dev.backprop.core.internal.encoding.InputEncoding;
 import dev.backprop.core.internal.engine.Criterion;
@@ -16,6 +17,7 @@ import dev.backprop.core.internal.engine.Seeds;
 import dev.backprop.core.internal.engine.Workers;
 import dev.backprop.core.internal.graph.Runner;
 import dev.backprop.core.internal.kernel.Processor;
+import dev.backprop.core.internal.model.Encoder;
 import dev.backprop.core.internal.model.HeldOut;
 import dev.backprop.core.internal.model.TableRunner;
 import dev.backprop.core.internal.model.Trained;
@@ -34,7 +36,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,28 +52,52 @@ final class Setup {
   private final Function<Blend, Trained> standalone;
   private final List<Choice<ErrorMetric>> metrics;
   private final Kernels kernels;
-  private final int heldOutOfAFold;
+  private final Sizes sizes;
   private final Map<Object, Examples> encoded = new HashMap<>();
 
+  /** The training rows, of a fold or of them all, as far as encodings and defaults need them. */
+  private record Sizes(ColumnStatistics statistics, int training, int heldOut) {
+    static Sizes of(Problem problem) {
+      int heldOut = problem.partition().heldOut(0).size();
+      return new Sizes(
+          ColumnStatistics.of(problem.training()),
+          problem.partition().learning().size() - heldOut,
+          heldOut);
+    }
+  }
+
+  /** Without {@code derivation}, the problem's columns are the user's own. */
   private Setup(
       Plan plan,
       Problem problem,
+      Sizes sizes,
       Optional<Predecessor> predecessor,
-      Supplier<InputEncoding> encoding,
       Kernels kernels,
-      Function<Blend, Trained> standalone) {
+      Consumer<String> notes,
+      Optional<Function<Blend, Trained>> derivation) {
     this.plan = plan;
     this.problem = problem;
+    this.sizes = sizes;
     this.predecessor = predecessor;
     this.kernels = kernels;
-    this.standalone = standalone;
-    inputs = predecessor.isPresent() ? null : encoding.get();
+    Settings settings = plan.settings();
+    standalone =
+        derivation.orElse(
+            blend -> Blend.recorded(blend.model(), blend.settings(problem, settings.signals())));
+    // A worked example, which gives its weights or its numbers as they are, keeps the data's order.
+    boolean byName =
+        derivation.isEmpty()
+            && settings.scale()
+            && settings.members().stream().allMatch(member -> member.network().weights().isEmpty());
+    inputs =
+        predecessor.isPresent()
+            ? null
+            : new InputEncoding(problem, sizes.statistics(), settings.scale(), byName, notes);
     columns =
         inputs != null
             ? inputs.columns()
             : predecessor.orElseThrow().inputsWith(problem.training());
     metrics = metrics(plan, problem.roles().task());
-    heldOutOfAFold = problem.partition().heldOut(0).size();
   }
 
   static Setup ofTable(
@@ -81,18 +106,15 @@ final class Setup {
       Optional<Predecessor> predecessor,
       Kernels kernels,
       Consumer<String> notes) {
-    Settings settings = plan.settings();
-    // A worked example, which gives its weights or its numbers as they are, keeps the data's order.
-    boolean byName =
-        settings.scale()
-            && settings.members().stream().allMatch(member -> member.network().weights().isEmpty());
     return new Setup(
-        plan,
-        problem,
-        predecessor,
-        () -> new InputEncoding(problem, settings.scale(), byName, notes),
-        kernels,
-        blend -> Blend.recorded(blend.model(), blend.settings(problem, settings.signals())));
+        plan, problem, Sizes.of(problem), predecessor, kernels, notes, Optional.empty());
+  }
+
+  /** For a problem that has no rows here. */
+  static Setup ofCluster(Job job, Problem problem, ColumnStatistics training, int heldOut) {
+    Sizes sizes = new Sizes(training, Math.toIntExact(training.rows()), heldOut);
+    return new Setup(
+        job.plan, problem, sizes, Optional.empty(), job.kernels, job::note, Optional.empty());
   }
 
   /**
@@ -104,10 +126,11 @@ final class Setup {
     return new Setup(
         job.plan,
         problem,
+        Sizes.of(problem),
         job.predecessor,
-        () -> new InputEncoding(problem, job.plan.settings().scale(), false, note -> {}),
         job.kernels,
-        standalone);
+        note -> {},
+        Optional.of(standalone));
   }
 
   /** The task's own metric always comes first, and an error goal brings rms with it. */
@@ -171,18 +194,22 @@ final class Setup {
     return metrics;
   }
 
+  ColumnStatistics statistics() {
+    return sizes.statistics();
+  }
+
   boolean validates() {
-    return heldOutOfAFold > 0;
+    return sizes.heldOut() > 0;
   }
 
   /** About how many rows each fold holds out. */
   int rowsHeldOut() {
-    return heldOutOfAFold;
+    return sizes.heldOut();
   }
 
   /** About how many rows each network trains on. */
   int rowsOfAFold() {
-    return problem.partition().learning().size() - heldOutOfAFold;
+    return sizes.training();
   }
 
   HeldOut heldOut(Trained model, Rows rows) {
@@ -193,26 +220,38 @@ final class Setup {
         predecessor.isPresent() ? model.positionsAmongNeeded() : IntUnaryOperator.identity());
   }
 
+  private long seed(Design design, int fold) {
+    long variant = (long) design.member().seed() << Integer.SIZE | fold;
+    return variant == 0
+        ? plan.settings().seed()
+        : Seeds.MEMBER.key(plan.settings().seed(), variant);
+  }
+
+  double[] initialParameters(Design design, int fold) {
+    return predecessor
+        .map(model -> model.parameters(design.index()))
+        .orElseGet(() -> InitialParameters.of(plan, design, seed(design, fold), rowsOfAFold()));
+  }
+
   /** A network at the start of its training, on the rows that a fold does not hold out. */
   NetworkObjective objective(
       Design design, Examples examples, int fold, Workers workers, Runnable cancellation) {
-    long variant = (long) design.member().seed() << Integer.SIZE | fold;
-    long seed =
-        variant == 0 ? plan.settings().seed() : Seeds.MEMBER.key(plan.settings().seed(), variant);
     Settings.Learning learning = design.member().training();
     return new NetworkObjective(
         new Processor(plan.settings().precision(), kernels),
         design.layout(),
-        predecessor
-            .map(model -> model.parameters(design.index()))
-            .orElseGet(() -> InitialParameters.of(plan, design, seed, rowsOfAFold())),
+        initialParameters(design, fold),
         examples.where(problem.partition().heldOutBy(fold).negate()),
         new Criterion(
             learning.loss().orElseThrow().plugin(),
             design.member().network().dropout(),
             problem.weights().isPresent()),
         new NetworkObjective.Schedule(
-            seed, learning.shuffle(), design.rules().epochs(), workers, cancellation));
+            seed(design, fold),
+            learning.shuffle(),
+            design.rules().epochs(),
+            workers,
+            cancellation));
   }
 
   /** What is equal for designs that encode rows alike; empty for one that is sure to be alone. */

@@ -1,22 +1,27 @@
-package dev.backprop.core.internal.model;
+package dev.backprop.core.internal.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.jr.ob.JSON;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 
-/** A JSON object from a model file. A field that is absent or of another type throws unchecked. */
-record Fields(Map<String, Object> map) {
+/**
+ * A JSON object that Backprop wrote. A field that is absent or of another type throws unchecked.
+ */
+public record Fields(Map<String, Object> map) {
   @SuppressWarnings("unchecked") // A JSON object's keys are always strings.
-  static Fields of(Object json) {
+  public static Fields of(Object json) {
     return new Fields((Map<String, Object>) json);
   }
 
   /** An object with the given keys and values, in that order. */
-  static Map<String, Object> object(Object... keysAndValues) {
+  public static Map<String, Object> object(Object... keysAndValues) {
     Map<String, Object> object = new LinkedHashMap<>();
     for (int index = 0; index < keysAndValues.length; index += 2) {
       object.put((String) keysAndValues[index], keysAndValues[index + 1]);
@@ -24,48 +29,65 @@ record Fields(Map<String, Object> map) {
     return object;
   }
 
-  boolean has(String key) {
+  /** Parses what {@link #text(Map)} gave. */
+  public static Fields parse(String text) {
+    try {
+      return of(JSON.std.mapFrom(text));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static String text(Map<String, Object> object) {
+    try {
+      return JSON.std.asString(object);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public boolean has(String key) {
     return map.containsKey(key);
   }
 
-  Object value(String key) {
+  public Object value(String key) {
     return requireNonNull(map.get(key), "the field " + key + " is missing");
   }
 
-  String text(String key) {
+  public String text(String key) {
     return (String) value(key);
   }
 
-  int integer(String key) {
+  public int integer(String key) {
     return (Integer) value(key);
   }
 
-  <E extends Enum<E>> E choice(String key, Class<E> type) {
+  public <E extends Enum<E>> E choice(String key, Class<E> type) {
     return Enum.valueOf(type, text(key).toUpperCase(Locale.ROOT));
   }
 
-  Fields fields(String key) {
+  public Fields fields(String key) {
     return of(value(key));
   }
 
-  <T> List<T> list(String key, Function<Object, T> item) {
+  public <T> List<T> list(String key, Function<Object, T> item) {
     return ((List<?>) value(key)).stream().map(item).toList();
   }
 
-  List<Integer> integers(String key) {
+  public List<Integer> integers(String key) {
     return list(key, Integer.class::cast);
   }
 
-  List<String> texts(String key) {
+  public List<String> texts(String key) {
     return list(key, String.class::cast);
   }
 
   /** JSON has no NaN or infinity, so those come as text. */
-  List<Double> numbers(String key) {
+  public List<Double> numbers(String key) {
     return numbersIn(value(key));
   }
 
-  static List<Double> numbersIn(Object list) {
+  public static List<Double> numbersIn(Object list) {
     return ((List<?>) list)
         .stream()
             .map(
@@ -76,7 +98,7 @@ record Fields(Map<String, Object> map) {
             .toList();
   }
 
-  double number(String key) {
+  public double number(String key) {
     return ((Number) value(key)).doubleValue();
   }
 }

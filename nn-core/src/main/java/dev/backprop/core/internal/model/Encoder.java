@@ -1,4 +1,4 @@
-package dev.backprop.core.internal.training;
+package dev.backprop.core.internal.model;
 
 import dev.backprop.api.Table;
 import dev.backprop.core.Kernels;
@@ -12,7 +12,6 @@ import dev.backprop.core.internal.engine.Examples;
 import dev.backprop.core.internal.graph.Graph;
 import dev.backprop.core.internal.graph.Op;
 import dev.backprop.core.internal.graph.Runner;
-import dev.backprop.core.internal.model.Trained;
 import dev.backprop.core.internal.pipeline.Settings;
 import java.util.List;
 import java.util.Optional;
@@ -25,21 +24,22 @@ import java.util.function.IntUnaryOperator;
  * @param encoded the operation that gives a network's inputs
  * @param positions where each of the graph's inputs lies in the tables
  */
-record Encoder(Graph graph, int encoded, List<InputColumn> inputs, IntUnaryOperator positions) {
-  static Encoder of(InputEncoding encoding, Settings.Scaling scaling) {
+public record Encoder(
+    Graph graph, int encoded, List<InputColumn> inputs, IntUnaryOperator positions) {
+  public static Encoder of(InputEncoding encoding, Settings.Scaling scaling) {
     Graph.Builder graph = new Graph.Builder(encoding.columns().size());
     int encoded = encoding.addTo(graph, 0, scaling);
     return new Encoder(graph.build(), encoded, encoding.columns(), IntUnaryOperator.identity());
   }
 
   /** For one of a model's networks, from tables of the inputs that it needs. */
-  static Encoder of(Trained model, Op.Network network) {
+  public static Encoder of(Trained model, Op.Network network) {
     return new Encoder(
         model.graph(), network.source(), model.inputs(), model.positionsAmongNeeded());
   }
 
   /** The tables end with the targets. */
-  Examples encode(
+  public Examples encode(
       Rows rows,
       TargetEncoding targets,
       int targetColumns,

@@ -1,7 +1,6 @@
-package dev.backprop.app;
+package dev.backprop.core;
 
 import dev.backprop.api.InputException;
-import dev.backprop.core.Pipeline;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -9,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The pipelines that {@code --vary KEY=A,B} makes of one. */
-final class Variations {
+public final class Variations {
   private static final int MAX_PIPELINES = 1000;
 
   private Variations() {}
@@ -17,7 +16,7 @@ final class Variations {
   /**
    * Every combination, by a name such as "relu" or "relu, 0.1". With nothing to vary, one unnamed.
    */
-  static Map<String, Pipeline> of(Pipeline base, List<String> variations) {
+  public static Map<String, Pipeline> of(Pipeline base, List<String> variations) {
     Map<String, Pipeline> pipelines = Map.of("", base);
     for (String variation : variations) {
       String key = key(variation);
@@ -53,7 +52,8 @@ final class Variations {
     return pipelines;
   }
 
-  static String key(String variation) {
+  /** The key of one variation. */
+  public static String key(String variation) {
     return variation.substring(0, Math.max(0, variation.indexOf('='))).strip();
   }
 

@@ -1,0 +1,223 @@
+package dev.backprop.core.internal.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.backprop.api.ErrorMetric;
+import dev.backprop.api.Loss;
+import dev.backprop.api.Objective;
+import dev.backprop.api.Table;
+import dev.backprop.core.Evaluation;
+import dev.backprop.core.Kernels;
+import dev.backprop.core.internal.data.Intake;
+import dev.backprop.core.internal.data.Rows;
+import dev.backprop.core.internal.engine.Criterion;
+import dev.backprop.core.internal.engine.Examples;
+import dev.backprop.core.internal.engine.NetworkObjective;
+import dev.backprop.core.internal.engine.Workers;
+import dev.backprop.core.internal.graph.Op;
+import dev.backprop.core.internal.graph.Runner;
+import dev.backprop.core.internal.kernel.Processor;
+import dev.backprop.core.internal.model.Encoder;
+import dev.backprop.core.internal.model.Scorer;
+import dev.backprop.core.internal.model.TableRunner;
+import dev.backprop.core.internal.model.Trained;
+import dev.backprop.core.internal.pipeline.Node;
+import dev.backprop.core.internal.pipeline.OptionBinder;
+import dev.backprop.core.internal.pipeline.Place;
+import dev.backprop.core.internal.plugin.Choice;
+import dev.backprop.core.internal.plugin.Registry;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * One partition's part of an objective: an ordinary one, over its own rows. A request is a {@link
+ * Question}, its argument and the parameters. An answer is sums over rows, so answers add up.
+ */
+public final class Share implements UnaryOperator<double[]> {
+  /** Each answer starts with the training rows, their loss, and the validation rows' error. */
+  static final int COMMON = 3;
+
+  /** What else an answer holds. */
+  enum Question {
+    GRADIENT,
+    /** Each output's squared errors. */
+    SQUARES,
+    /** From the layer that is the argument: each row of JᵀJ from the diagonal on, and its Jᵀe. */
+    CURVATURE;
+
+    double position() {
+      return List.of(values()).indexOf(this);
+    }
+  }
+
+  private final NetworkObjective objective;
+  private final Examples validation;
+  private final int outputs;
+
+  private Share(NetworkObjective objective, Examples validation, int outputs) {
+    this.objective = objective;
+    this.validation = validation;
+    this.outputs = outputs;
+  }
+
+  /** The tables start with all of the model's inputs, and end with its targets. */
+  public static UnaryOperator<double[]> load(
+      Brief brief, int partition, Iterator<Table> batches, Registry registry, Kernels kernels) {
+    Trained model = brief.trained(registry);
+    if (brief.measures()) {
+      double[] sums = measure(model, brief, partition, batches, registry, kernels);
+      return request -> sums;
+    }
+    Op.Network network = model.networks().get(0);
+    Node chosen =
+        Node.Mapping.of(Node.of(model.pipeline(), Place.PROGRAM))
+            .find("training.loss")
+            .orElseThrow();
+    Choice<Loss> loss = OptionBinder.choose(registry, Loss.class, chosen, "training.loss");
+    try (Intake intake = new Intake(() -> {}, Optional.empty(), 1)) {
+      List<Rows.Part> training = new ArrayList<>();
+      List<Rows.Part> held = new ArrayList<>();
+      brief.read(
+          partition,
+          batches,
+          parts -> {
+            training.add(intake.stored(parts.training()));
+            held.add(parts.validation().beside(training.get(training.size() - 1)));
+          });
+      Encoder encoder =
+          new Encoder(model.graph(), network.source(), model.inputs(), IntUnaryOperator.identity());
+      Function<List<Rows.Part>, Examples> encoded =
+          parts ->
+              encoder.encode(
+                  new Rows(parts),
+                  model.targetsOf(network),
+                  brief.targets(),
+                  Optional.empty(),
+                  network.precision(),
+                  kernels);
+      Share share =
+          new Share(
+              new NetworkObjective(
+                  new Processor(network.precision(), kernels),
+                  network.layout(),
+                  network.layout().read(network.weights()),
+                  encoded.apply(training),
+                  new Criterion(loss.plugin(), 0, false),
+                  new NetworkObjective.Schedule(0, false, 0, new Workers(1), () -> {})),
+              encoded.apply(held),
+              network.layout().outputs());
+      return request ->
+          Choice.blaming(
+              Stream.concat(model.plugins().stream(), Stream.of(loss)).toList(),
+              () -> share.apply(request));
+    }
+  }
+
+  @Override
+  public synchronized double[] apply(double[] request) {
+    double rows = objective.rows();
+    objective.parameters().write(Arrays.copyOfRange(request, 2, request.length));
+    double error =
+        validation.rows() == 0 ? 0 : validation.rows() * objective.heldOutError(validation);
+    if (rows == 0) {
+      return new double[] {0, 0, error};
+    }
+    Question question = Question.values()[(int) request[0]];
+    double[] squares = new double[question == Question.SQUARES ? outputs : 0];
+    double loss =
+        question == Question.GRADIENT ? objective.computeGradient() : objective.loss(squares);
+    DoubleStream rest =
+        switch (question) {
+          case GRADIENT -> DoubleStream.of(objective.gradient().read()).map(mean -> mean * rows);
+          case SQUARES -> DoubleStream.of(squares).map(mean -> mean * rows);
+          case CURVATURE -> flat(objective.curvature((int) request[1]));
+        };
+    return DoubleStream.concat(DoubleStream.of(rows, loss * rows, error), rest).toArray();
+  }
+
+  private static DoubleStream flat(Objective.Curvature curvature) {
+    int size = curvature.size();
+    return IntStream.range(0, size)
+        .boxed()
+        .flatMapToDouble(
+            row ->
+                IntStream.rangeClosed(row, size)
+                    .mapToDouble(
+                        column ->
+                            column < size ? curvature.product(row, column) : curvature.slope(row)));
+  }
+
+  /**
+   * For each part of the split: its rows, and the sums behind the model's and the baseline's error.
+   */
+  private static double[] measure(
+      Trained model,
+      Brief brief,
+      int partition,
+      Iterator<Table> batches,
+      Registry registry,
+      Kernels kernels) {
+    Choice<ErrorMetric> metric =
+        OptionBinder.choose(
+            registry, ErrorMetric.class, Node.of(metricOf(model), Place.PROGRAM), "metrics");
+    TableRunner runner = new TableRunner(model, new Runner(model.graph(), kernels));
+    List<Scorer> scorers =
+        Stream.generate(() -> new Scorer(model, List.of(metric))).limit(3).toList();
+    brief.read(
+        partition,
+        batches,
+        parts -> {
+          for (int part = 0; part < scorers.size(); part++) {
+            scorers.get(part).add(runner, parts.all().get(part), IntUnaryOperator.identity());
+          }
+        });
+    return scorers.stream()
+        .flatMapToDouble(
+            scorer -> {
+              if (scorer.rows() == 0) {
+                return DoubleStream.of(0, 0, 0);
+              }
+              Evaluation own = scorer.evaluation(note -> {});
+              return DoubleStream.concat(
+                      DoubleStream.of(1),
+                      Stream.of(own.metrics(), own.baseline())
+                          .mapToDouble(
+                              figures ->
+                                  Math.pow(
+                                      requireNonNull(figures.get(metric.name())), power(model))))
+                  .map(mean -> mean * (double) own.rows());
+            })
+        .toArray();
+  }
+
+  /** One part's figures, from the total of what {@link #measure} gave; empty if it has no rows. */
+  public static Optional<Evaluation> evaluation(Trained model, double[] sums, int part) {
+    double rows = sums[3 * part];
+    IntFunction<Map<String, Double>> figure =
+        index -> Map.of(metricOf(model), Math.pow(sums[3 * part + index] / rows, 1 / power(model)));
+    return rows == 0
+        ? Optional.empty()
+        : Optional.of(
+            new Evaluation((long) rows, figure.apply(1), figure.apply(2), Map.of(), Map.of()));
+  }
+
+  /** A tally cannot be merged, but these two are known to be means, or the root of one. */
+  private static String metricOf(Trained model) {
+    return model.classes().isEmpty() ? "rms" : "error_rate";
+  }
+
+  private static double power(Trained model) {
+    return model.classes().isEmpty() ? 2 : 1;
+  }
+}

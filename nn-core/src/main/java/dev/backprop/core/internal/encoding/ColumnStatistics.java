@@ -1,0 +1,44 @@
+package dev.backprop.core.internal.encoding;
+
+import dev.backprop.core.internal.data.LabelCounts;
+import dev.backprop.core.internal.data.Rows;
+import java.util.stream.DoubleStream;
+
+/** All that encodings are fitted from: summaries of the training rows, by column position. */
+public interface ColumnStatistics {
+  long rows();
+
+  NumberSummary numbers(int column);
+
+  /** Some of a column's numbers, which may include missing ones. */
+  DoubleStream sample(int column);
+
+  LabelCounts labels(int column);
+
+  /** Of rows that are at hand. */
+  static ColumnStatistics of(Rows training) {
+    // Quartiles from this many rows are good to a hundredth of the range between them.
+    Rows sample = training.sample(20_000);
+    return new ColumnStatistics() {
+      @Override
+      public long rows() {
+        return training.size();
+      }
+
+      @Override
+      public NumberSummary numbers(int column) {
+        return NumberSummary.of(training, column);
+      }
+
+      @Override
+      public DoubleStream sample(int column) {
+        return sample.numbers(column);
+      }
+
+      @Override
+      public LabelCounts labels(int column) {
+        return new LabelCounts(training.texts(column));
+      }
+    };
+  }
+}

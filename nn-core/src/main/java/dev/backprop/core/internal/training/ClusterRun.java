@@ -1,0 +1,184 @@
+package dev.backprop.core.internal.training;
+
+import dev.backprop.api.Cells;
+import dev.backprop.api.Column;
+import dev.backprop.api.Dataset;
+import dev.backprop.api.InputException;
+import dev.backprop.api.Split;
+import dev.backprop.core.Cluster;
+import dev.backprop.core.internal.cluster.Brief;
+import dev.backprop.core.internal.cluster.ClusterObjective;
+import dev.backprop.core.internal.cluster.Share;
+import dev.backprop.core.internal.cluster.Survey;
+import dev.backprop.core.internal.data.Columns;
+import dev.backprop.core.internal.data.HiddenMarkers;
+import dev.backprop.core.internal.data.Markers;
+import dev.backprop.core.internal.data.Partition;
+import dev.backprop.core.internal.data.Problem;
+import dev.backprop.core.internal.data.Roles;
+import dev.backprop.core.internal.data.Rows;
+import dev.backprop.core.internal.engine.NetworkObjective;
+import dev.backprop.core.internal.engine.Workers;
+import dev.backprop.core.internal.model.Trained;
+import dev.backprop.core.internal.pipeline.Faults;
+import dev.backprop.core.internal.pipeline.Node;
+import dev.backprop.core.internal.pipeline.Settings;
+import java.util.List;
+import java.util.Optional;
+
+/** A run on rows that lie elsewhere. Only their statistics and gradients come here. */
+final class ClusterRun {
+  private static final List<String> UNSUPPORTED =
+      List.of(
+          "test",
+          "from",
+          "series",
+          "signals",
+          "weights",
+          "blend",
+          "effort",
+          "split.folds",
+          "split.ordered",
+          "network.embedding",
+          "network.dropout");
+
+  private static final double HELD_OUT = 0.15;
+
+  private final Job job;
+  private final Cluster cluster;
+  private final Settings settings;
+
+  ClusterRun(Job job, Cluster cluster) {
+    this.job = job;
+    this.cluster = cluster;
+    settings = job.plan.settings();
+    Faults faults = new Faults();
+    for (String key : UNSUPPORTED) {
+      job.plan
+          .written()
+          .find(key)
+          .filter(
+              node ->
+                  !(node instanceof Node.Scalar scalar && scalar.text().matches("false|0(\\.0*)?")))
+          .ifPresent(
+              node -> faults.add(node.place(), key + " is not available on a cluster; remove it"));
+    }
+    faults.throwIfAny();
+  }
+
+  Outcome run() {
+    Dataset data = settings.data().plugin();
+    Roles roles = Roles.of(job.plan, data.schema(), Columns.of(data), this::haveTwoValues);
+    Split split =
+        new Split(
+            settings.split().validation().orElse(HELD_OUT),
+            settings.split().test().orElse(HELD_OUT),
+            false);
+    Brief brief = brief(roles.all(), roles.targets().size(), roles.group().isPresent(), split);
+    Survey survey = survey(brief);
+    Setup setup =
+        Setup.ofCluster(
+            job, problem(roles, survey, split), survey, Math.toIntExact(survey.validationRows()));
+    Design design = Design.of(setup, settings.members().get(0), 0);
+    Trained start = setup.standalone(Fit.soFar(design, 0, setup.initialParameters(design, 0)));
+    Fit fit;
+    try (Cluster.Session shares = cluster.load(brief.columns(), brief.with(start, false).write());
+        Workers workers = new Workers(1)) {
+      Settings.Learning learning = design.member().training();
+      ClusterObjective objective =
+          new ClusterObjective(
+              start.networks().get(0),
+              job.kernels,
+              learning.loss().orElseThrow().plugin(),
+              new NetworkObjective.Schedule(
+                  settings.seed(), false, design.rules().epochs(), workers, () -> {}),
+              shares,
+              survey);
+      fit =
+          job.fitAlone(
+              new Lesson(
+                  setup,
+                  design,
+                  objective,
+                  new Lesson.Validation(setup.rowsHeldOut(), objective::validationError),
+                  job::isCancelled));
+    }
+    Blend blend = Blend.of(setup, List.of(List.of(fit)));
+    Trained model = setup.standalone(fit);
+    double[] sums;
+    try (Cluster.Session shares = cluster.load(brief.columns(), brief.with(model, true).write())) {
+      sums = shares.ask(new double[0]);
+    }
+    if (!settings.metrics().isEmpty()) {
+      job.note("on a cluster only rms or error_rate is measured");
+    }
+    return new Outcome(
+        blend,
+        model,
+        blend.settings(setup.problem(), Optional.empty()),
+        List.of(),
+        Share.evaluation(model, sums, 0).orElseThrow(),
+        Share.evaluation(model, sums, 1),
+        Share.evaluation(model, sums, 2),
+        Optional.empty());
+  }
+
+  private Brief brief(List<Column> columns, int targets, boolean grouped, Split split) {
+    long seed = settings.split().seed().orElse(settings.seed());
+    return new Brief(
+        columns, targets, grouped, settings.missing().orElse(List.of()), split, seed, "", false);
+  }
+
+  private Survey survey(Brief brief) {
+    return Survey.read(cluster.survey(brief.columns(), brief.write()));
+  }
+
+  private boolean haveTwoValues(List<Column> targets) {
+    return survey(brief(targets, targets.size(), false, Split.NONE)).hasTwoValuesInEachColumn();
+  }
+
+  /** One without rows. */
+  private Problem problem(Roles roles, Survey survey, Split split) {
+    Dataset data = settings.data().plugin();
+    Problem.reportUnlabelled(data, survey.readRows(), survey.labelledRows(), job::note);
+    if (survey.rows() == 0 || survey.rows() > Integer.MAX_VALUE) {
+      throw new InputException(
+          data.label()
+              + ": "
+              + survey.rows()
+              + " rows are left to train on; give from 1 to "
+              + Integer.MAX_VALUE);
+    }
+    for (int index = 0; index < roles.all().size(); index++) {
+      int column = index;
+      if (roles.all().get(column).type() == Column.Type.NUMBER) {
+        HiddenMarkers.refuse(
+            settings,
+            "a sample of "
+                + data.label()
+                + ", column "
+                + Cells.quote(roles.all().get(column).name()),
+            () -> survey.sample(column));
+      }
+    }
+    Rows none = new Rows(List.of());
+    Settings.Holdout stated = settings.split();
+    return new Problem(
+        roles,
+        Problem.classes(data, roles, survey::labels, job::note),
+        new Markers(settings.missing().orElse(List.of())),
+        Partition.inOrder(
+            none,
+            0,
+            new Settings.Holdout(
+                Optional.of(split.validation()),
+                Optional.of(split.test()),
+                Optional.of(false),
+                Optional.empty(),
+                stated.group(),
+                stated.seed())),
+        none,
+        none,
+        Optional.empty());
+  }
+}

@@ -115,13 +115,14 @@ class KernelsTest {
       strings = {
         "{type: rprop}",
         "{type: adam, batch-size: 1100}",
-        "{type: adam, batch-size: 128}"
+        "{type: adam, batch-size: 128}",
+        "{type: adam, batch-size: 64}"
       })
   void theThreadCountChangesNothing(String trainer) {
     double[][] x = Fixtures.random(1, 2500, 150);
     Pipeline pipeline =
         Pipeline.of(x, Fixtures.labels(x, 4))
-            .hidden(130)
+            .hidden(130, 70)
             .set("training.trainer=" + trainer)
             .epochs(2);
     List<double[]> weights = new ArrayList<>();

@@ -41,8 +41,12 @@ final class Shelf implements AutoCloseable {
     int numbers = 0;
     Table.Builder rest = Table.builder().places(table.select(List.of())::place);
     file.seek(length);
-    ByteBuffer bytes =
-        buffer(table.rows() * (int) columns.stream().filter(column -> !column.isText()).count());
+    byte[] bytes =
+        new byte
+            [Double.BYTES
+                * table.rows()
+                * (int) columns.stream().filter(column -> !column.isText()).count()];
+    DoubleBuffer cells = asNumbers(bytes);
     for (int index = 0; index < slots.length; index++) {
       int column = index;
       if (columns.get(column).isText()) {
@@ -51,29 +55,29 @@ final class Shelf implements AutoCloseable {
       } else {
         slots[column] = numbers++;
         for (int row = 0; row < table.rows(); row++) {
-          bytes.putDouble(table.number(column, row));
+          cells.put(table.number(column, row));
         }
       }
     }
-    file.write(bytes.array());
+    file.write(bytes);
     Batch batch = new Shelved(columns, slots, rest.build(), table.rows(), length, numbers);
-    length += bytes.capacity();
+    length += bytes.length;
     return batch;
   }
 
-  private static ByteBuffer buffer(int numbers) {
-    return ByteBuffer.allocate(numbers * Double.BYTES).order(ByteOrder.nativeOrder());
+  private static DoubleBuffer asNumbers(byte[] bytes) {
+    return ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).asDoubleBuffer();
   }
 
   private synchronized DoubleBuffer read(long position, int numbers) {
-    ByteBuffer bytes = buffer(numbers);
+    byte[] bytes = new byte[Double.BYTES * numbers];
     try {
       file.seek(position);
-      file.readFully(bytes.array());
+      file.readFully(bytes);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return bytes.asDoubleBuffer();
+    return asNumbers(bytes);
   }
 
   @Override

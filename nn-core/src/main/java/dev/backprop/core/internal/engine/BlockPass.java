@@ -13,6 +13,9 @@ final class BlockPass {
   /** A slope below this passes next to nothing back. */
   private static final double FLAT = 0.02;
 
+  /** Multiply-adds, about 15 µs of them, that repay moving their operands to another core. */
+  private static final long WORK_FOR_A_HELPER = 500_000;
+
   private final Layout layout;
   private final Masks masks;
   private final BlockForward forward;
@@ -22,8 +25,30 @@ final class BlockPass {
   private final @Nullable EmbeddingPass embedding;
   private final LayerDeltas[] deltas;
   private final Product[] toGradient;
+  private final @Nullable Workers helpers;
 
-  BlockPass(Processor processor, Layout layout, Store weights, int rows, Masks masks) {
+  // The current step, in fields so that it allocates nothing.
+  private int layerInHand;
+  private int rowsInHand;
+  private boolean accumulates;
+
+  private final Workers.Job layerGradient = (task, worker) -> findLayerGradient();
+  private final Runnable deltasBelow = this::findDeltasBelow;
+
+  /**
+   * Idle threads, one of which finds each layer's gradient, on a processor of its own, while the
+   * pass goes on down.
+   */
+  record Help(Workers workers, Processor processor) {}
+
+  BlockPass(
+      Processor processor,
+      Layout layout,
+      Store weights,
+      int rows,
+      Masks masks,
+      @Nullable Help help) {
+    helpers = help == null ? null : help.workers();
     this.layout = layout;
     this.masks = masks;
     forward = new BlockForward(processor, layout, weights, rows, masks.criterion());
@@ -39,7 +64,7 @@ final class BlockPass {
       deltas[index] = new LayerDeltas(processor, layout, weights, forward, index);
       toGradient[index] =
           new Product(
-              processor,
+              help == null ? processor : help.processor(),
               new Matrix(panels.store.array(), panels.feedAt(index), panels.stride, 1),
               new Matrix(deltas[index].rows.array(), 0, layer.pitch(), 1),
               new Matrix(weights.array(), layer.at(), layer.pitch(), 1),
@@ -61,8 +86,11 @@ final class BlockPass {
     for (int first = from; first < to; first += panels.stride) {
       int rows = Math.min(panels.stride, to - first);
       loss += forward(examples, order, first, rows, true);
-      for (int index = top; index >= 0; index--) {
-        backward(index, rows, gradient, share, first > from);
+      rowsInHand = rows;
+      accumulates = first > from;
+      deltas[top].run(rows);
+      for (layerInHand = top; layerInHand >= 0; layerInHand--) {
+        backward(gradient, share);
       }
       if (embedding != null) {
         embedding.backward(rows, gradient, share, first > from);
@@ -156,14 +184,31 @@ final class BlockPass {
     return panels.sum(panels.at(top, Signal.LOSS), layout.outputs(), rows);
   }
 
-  private void backward(int index, int rows, Store gradient, double share, boolean accumulate) {
-    Layout.Layer layer = layout.layers().get(index);
-    deltas[index].run(rows);
-    toGradient[index].run(layer.units(), rows, accumulate);
+  private void findLayerGradient() {
+    toGradient[layerInHand].run(layout.layers().get(layerInHand).units(), rowsInHand, accumulates);
+  }
+
+  private void findDeltasBelow() {
+    if (layerInHand > 0) {
+      deltas[layerInHand - 1].run(rowsInHand);
+    }
+  }
+
+  private void backward(Store gradient, double share) {
+    Layout.Layer layer = layout.layers().get(layerInHand);
+    if (helpers != null
+        && layerInHand > 0
+        && (long) rowsInHand * layer.inputs() * layer.units() >= WORK_FOR_A_HELPER) {
+      helpers.run(1, layerGradient, deltasBelow);
+    } else {
+      findLayerGradient();
+      findDeltasBelow();
+    }
     for (int constant = 0; constant < layer.activation().learnt().size(); constant++) {
       int at = layer.learntAt() + constant;
-      double sum = share * panels.sum(panels.learntAt(index, constant), layer.units(), rows);
-      gradient.set(at, accumulate ? gradient.get(at) + sum : sum);
+      double sum =
+          share * panels.sum(panels.learntAt(layerInHand, constant), layer.units(), rowsInHand);
+      gradient.set(at, accumulates ? gradient.get(at) + sum : sum);
     }
   }
 }

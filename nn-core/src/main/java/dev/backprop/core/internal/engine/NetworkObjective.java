@@ -205,7 +205,7 @@ public class NetworkObjective implements Objective {
 
   @Override
   public void eachExample(ExampleVisitor visitor) {
-    new BlockPass(processor, layout, weights, BlockForward.MAX_ROWS, masks)
+    new BlockPass(processor, layout, weights, BlockForward.MAX_ROWS, masks, null)
         .show(examples, visitor, schedule.cancellation());
   }
 
@@ -235,7 +235,7 @@ public class NetworkObjective implements Objective {
 
   /** For each hidden layer, the share of some examples at which each unit's function is flat. */
   public List<double[]> flatShares() {
-    return new BlockPass(processor, layout, weights, BlockForward.MAX_ROWS, masks)
+    return new BlockPass(processor, layout, weights, BlockForward.MAX_ROWS, masks, null)
         .flatShares(examples);
   }
 

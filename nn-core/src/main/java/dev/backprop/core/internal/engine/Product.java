@@ -1,45 +1,41 @@
 package dev.backprop.core.internal.engine;
 
+import static dev.backprop.core.internal.engine.ProductCode.A_AT;
+import static dev.backprop.core.internal.engine.ProductCode.A_ROW;
+import static dev.backprop.core.internal.engine.ProductCode.A_STEP;
+import static dev.backprop.core.internal.engine.ProductCode.B_AT;
+import static dev.backprop.core.internal.engine.ProductCode.B_STEP;
+import static dev.backprop.core.internal.engine.ProductCode.C;
+import static dev.backprop.core.internal.engine.ProductCode.C_AT;
+import static dev.backprop.core.internal.engine.ProductCode.C_ROW;
+import static dev.backprop.core.internal.engine.ProductCode.DEPTH;
+import static dev.backprop.core.internal.engine.ProductCode.END_COLUMN;
+import static dev.backprop.core.internal.engine.ProductCode.FIRST_COLUMN;
+import static dev.backprop.core.internal.engine.ProductCode.INTEGERS;
+import static dev.backprop.core.internal.engine.ProductCode.ROWS;
+import static dev.backprop.core.internal.engine.ProductCode.START;
+import static dev.backprop.core.internal.engine.ProductCode.START_AT;
+import static dev.backprop.core.internal.engine.ProductCode.START_ROW;
+
 import dev.backprop.core.Precision;
-import dev.backprop.core.internal.codegen.Buffer;
 import dev.backprop.core.internal.codegen.Code;
-import dev.backprop.core.internal.codegen.Index;
-import dev.backprop.core.internal.codegen.Real;
 import dev.backprop.core.internal.kernel.Call;
 import dev.backprop.core.internal.kernel.Processor;
-import java.util.Arrays;
-import java.util.List;
-import java.util.function.IntFunction;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 
 /**
  * The matrix product behind every pass over a block: C = A · B, or C += A · B.
  *
- * <p>A tile of C stays in registers while the depth is swept, with each element of A broadcast
- * against vectors from a row of B. A may have any strides, so nothing is transposed for it.
+ * <p>One kernel takes its strides as arguments, and so is compiled once for all layers. A long job
+ * also tries one with its own strides built in, whose loop needs no bounds checks: on Zen 3 that
+ * does 39 billion multiply-adds a second against 29.
  */
 final class Product {
   /** How far a tile may overrun the last row of A and of C. */
   static final int SPARE_ROWS = 7;
-
-  private static final int A = 0;
-  private static final int B = 1;
-  private static final int C = 2;
-  private static final int START = 3;
-
-  private static final int A_AT = 0;
-  private static final int A_ROW = 1;
-  private static final int A_STEP = 2;
-  private static final int B_AT = 3;
-  private static final int B_STEP = 4;
-  private static final int C_AT = 5;
-  private static final int C_ROW = 6;
-  private static final int START_AT = 7;
-  private static final int START_ROW = 8;
-  private static final int ROWS = 9;
-  private static final int DEPTH = 10;
-  private static final int FIRST_COLUMN = 11;
-  private static final int END_COLUMN = 12;
-  private static final int INTEGERS = 13;
 
   /** The rows of B in one sweep, which then stay in the first-level cache for every tile. */
   private static final int MAX_DEPTH = 132;
@@ -73,38 +69,34 @@ final class Product {
     zeros = processor.store(Processor.padded(maxColumns)).array();
     wideColumns = processor.precision() == Precision.FLOAT64 ? 32 : 64;
     boolean tall = isTall(rows);
-    wide =
-        processor.call(
-            "wide product " + tall,
-            code -> emitWide(code, tall),
-            INTEGERS,
-            0,
-            a.array(),
-            b.array(),
-            c.array(),
-            zeros);
     int tileRows = tall ? 8 : evenShare(rows, MAX_NARROW_TILE);
+    Map<Integer, Integer> strides =
+        new TreeMap<>(Map.of(A_ROW, a.row(), A_STEP, a.column(), B_STEP, b.row(), C_ROW, c.row()));
+    BiFunction<String, BiConsumer<Code, Map<Integer, Integer>>, Call> prepared =
+        (key, body) -> {
+          Call call =
+              processor.call(
+                  key,
+                  code -> body.accept(code, Map.of()),
+                  INTEGERS,
+                  0,
+                  a.array(),
+                  b.array(),
+                  c.array(),
+                  zeros);
+          call.offerRival(key + strides, code -> body.accept(code, strides));
+          strides.forEach((slot, stride) -> call.integers[slot] = stride);
+          call.integers[C_AT] = c.at();
+          call.integers[ROWS] = rows;
+          return call;
+        };
+    wide =
+        prepared.apply(
+            "wide product " + tall, (code, known) -> ProductCode.emitWide(code, tall, known));
     narrow =
-        processor.call(
+        prepared.apply(
             "narrow product " + tall + tileRows,
-            code -> emit(code, tileRows, 1, tall),
-            INTEGERS,
-            0,
-            a.array(),
-            b.array(),
-            c.array(),
-            zeros);
-    for (Call call : List.of(wide, narrow)) {
-      int[] arguments = call.integers;
-
-      arguments[A_ROW] = a.row();
-      arguments[A_STEP] = a.column();
-
-      arguments[B_STEP] = b.row();
-      arguments[C_AT] = c.at();
-      arguments[C_ROW] = c.row();
-      arguments[ROWS] = rows;
-    }
+            (code, known) -> ProductCode.emitNarrow(code, tileRows, tall, known));
   }
 
   /** The size of the fewest equal parts, of at most a given size, that cover a count. */
@@ -182,85 +174,5 @@ final class Product {
     arguments[FIRST_COLUMN] = first;
     arguments[END_COLUMN] = end;
     call.run((long) rows * depth * (end - first));
-  }
-
-  /**
-   * Measured on Zen 5. With 32 registers, 6 × 4 vectors beat 4 × 4 by a tenth on 784-256-10. With
-   * 16, 5 × 2 beat 4 × 2 and 6 × 2 by a few per cent on JDK 17 and 25 alike.
-   */
-  private static void emitWide(Code code, boolean tall) {
-    boolean manyRegisters = code.target().vectorBits() == 512 && code.target().fused();
-    emit(code, !tall ? 4 : manyRegisters ? 6 : 5, manyRegisters ? 4 : 2, tall);
-  }
-
-  private static void emit(Code code, int tileRows, int tileVectors, boolean tall) {
-    int lanes = code.lanes();
-    code.loop(
-        code.integer(FIRST_COLUMN),
-        code.integer(END_COLUMN),
-        tileVectors * lanes,
-        column ->
-            code.part(
-                column,
-                (part, first) -> emitColumnOfTiles(part, first, tileRows, tileVectors, tall)));
-  }
-
-  private static void emitColumnOfTiles(
-      Code code, Index column, int tileRows, int tileVectors, boolean tall) {
-    int lanes = code.lanes();
-    Buffer a = code.buffer(A).at(code.integer(A_AT));
-    Buffer b = code.buffer(B).at(code.integer(B_AT).plus(column)).fixed(code);
-    Index aRow = code.integer(A_ROW);
-    Index aStep = code.integer(A_STEP);
-    Index bStep = code.integer(B_STEP);
-    code.loop(
-        Index.of(0),
-        code.integer(ROWS),
-        tileRows,
-        row -> {
-          Code.Variable[][] sums = new Code.Variable[tileRows][tileVectors];
-          IntFunction<Buffer> startOf =
-              r ->
-                  code.buffer(START)
-                      .at(
-                          code.integer(START_AT)
-                              .plus(column)
-                              .plus(row.plus(r).times(code.integer(START_ROW))))
-                      .fixed(code);
-          Real zero = code.let(code.constant(0));
-          for (int r = 0; r < tileRows; r++) {
-            Buffer start = tall ? startOf.apply(r) : null;
-            Arrays.setAll(
-                sums[r], v -> code.variable(start == null ? zero : start.at(v * lanes).load(code)));
-          }
-          Buffer tile = a.at(row.times(aRow)).fixed(code);
-          code.loop(
-              Index.of(0),
-              code.integer(DEPTH),
-              1,
-              k -> {
-                Buffer bRow = b.at(k.times(bStep)).fixed(code);
-                Buffer aColumn = tile.at(k.times(aStep)).fixed(code);
-                Real[] vectors = new Real[tileVectors];
-                Arrays.setAll(vectors, v -> code.let(bRow.at(v * lanes).load(code)));
-                for (int r = 0; r < tileRows; r++) {
-                  Real factor = code.let(aColumn.at(aRow.times(r)).broadcast(code));
-                  for (int v = 0; v < tileVectors; v++) {
-                    sums[r][v].set(factor.timesPlus(vectors[v], sums[r][v].get()));
-                  }
-                }
-              });
-          Buffer c = code.buffer(C).at(code.integer(C_AT).plus(column));
-          Index cRow = code.integer(C_ROW);
-          for (int r = 0; r < tileRows; r++) {
-            Buffer start = tall ? null : startOf.apply(r);
-            Buffer to = c.at(row.plus(r).times(cRow)).fixed(code);
-            for (int v = 0; v < tileVectors; v++) {
-              Real sum = sums[r][v].get();
-              to.at(v * lanes)
-                  .store(start == null ? sum : start.at(v * lanes).load(code).plus(sum));
-            }
-          }
-        });
   }
 }

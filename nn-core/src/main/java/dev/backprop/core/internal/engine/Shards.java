@@ -71,7 +71,8 @@ final class Shards {
     examples = training;
     processors = new Processor[workers.threads()];
     Arrays.setAll(processors, worker -> worker == 0 ? processor : processor.sibling());
-    passes = new BlockPass[workers.threads()][BlockForward.MAX_ROWS / Processor.PADDING];
+    // The last are for a job of one shard, which leaves the other threads free to help.
+    passes = new BlockPass[workers.threads() + 1][BlockForward.MAX_ROWS / Processor.PADDING];
     squares = new double[MAX_SHARDS][layout.outputs()];
     gradients.add(gradient);
     add =
@@ -144,11 +145,19 @@ final class Shards {
   private void run(int shard, int worker, boolean withGradient) {
     cancellation.run();
     int size = (Math.min(rows, BlockForward.MAX_ROWS) - 1) / Processor.PADDING;
-    BlockPass pass = passes[worker][size];
+    boolean helped = count == 1 && processors.length > 1;
+    int owner = helped ? processors.length : worker;
+    BlockPass pass = passes[owner][size];
     if (pass == null) {
       pass =
-          new BlockPass(processors[worker], layout, weights, (size + 1) * Processor.PADDING, masks);
-      passes[worker][size] = pass;
+          new BlockPass(
+              processors[worker],
+              layout,
+              weights,
+              (size + 1) * Processor.PADDING,
+              masks,
+              helped ? new BlockPass.Help(workers, processors[1]) : null);
+      passes[owner][size] = pass;
     }
     if (withGradient) {
       losses[shard] =

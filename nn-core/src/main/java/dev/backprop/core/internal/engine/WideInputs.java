@@ -1,8 +1,11 @@
 package dev.backprop.core.internal.engine;
 
+import com.google.common.collect.MapMaker;
 import dev.backprop.core.internal.engine.Product.Matrix;
 import dev.backprop.core.internal.kernel.Processor;
 import dev.backprop.core.internal.kernel.Store;
+import java.util.Arrays;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -10,13 +13,24 @@ import java.util.stream.IntStream;
  * units, it is cheaper to turn the nets into a panel than the inputs.
  */
 final class WideInputs {
+  private static final int STRIP = 64;
+
+  /** The rows of a strip that fill half of a 32 KB cache. */
+  private static final int SWEEP = 64;
+
+  /**
+   * For a network's weights, its first layer's in strips of units, which its threads share. Whole
+   * rows lie so far apart that a sweep down them falls into a few sets of the first-level cache.
+   */
+  private static final Map<Store, Store> STRIPS = new MapMaker().weakKeys().makeMap();
+
   private final int units;
   private final int depth;
   private final int pitch;
   private final int netPitch;
   private final Store nets;
   private final Feeder feeder;
-  private final Product product;
+  private final Product[] products;
   private final Transposer toPanel;
 
   /** Only a tall product sums in the same order whichever way its lanes run. */
@@ -36,14 +50,18 @@ final class WideInputs {
     IntStream.range(0, rows).forEach(row -> inputs.set(row * pitch, -1));
     nets = processor.store(rows * netPitch);
     feeder = new Feeder(processor, inputs, layer.inputs());
-    product =
-        new Product(
-            processor,
-            new Matrix(inputs.array(), 0, pitch, 1),
-            new Matrix(weights.array(), layer.at(), layer.pitch(), 1),
-            new Matrix(nets.array(), 0, netPitch, 1),
-            BlockForward.MAX_ROWS,
-            units);
+    Store strips = STRIPS.computeIfAbsent(weights, unused -> strips(processor, layer, weights));
+    products = new Product[(units - 1) / STRIP + 1];
+    Arrays.setAll(
+        products,
+        strip ->
+            new Product(
+                processor,
+                new Matrix(inputs.array(), 0, pitch, 1),
+                new Matrix(strips.array(), strip * depth * STRIP, STRIP, 1),
+                new Matrix(nets.array(), strip * STRIP, netPitch, 1),
+                BlockForward.MAX_ROWS,
+                STRIP));
     toPanel =
         new Transposer(
             processor,
@@ -54,12 +72,30 @@ final class WideInputs {
             units);
   }
 
+  private static Store strips(Processor processor, Layout.Layer layer, Store weights) {
+    int depth = layer.inputs() + 1;
+    Store strips = processor.store(((layer.units() - 1) / STRIP + 1) * STRIP * depth);
+    for (int first = 0; first < layer.units(); first += STRIP) {
+      for (int row = 0; row < depth; row++) {
+        System.arraycopy(
+            weights.array(),
+            layer.at() + row * layer.pitch() + first,
+            strips.array(),
+            first * depth + row * STRIP,
+            Math.min(STRIP, layer.units() - first));
+      }
+    }
+    return strips;
+  }
+
   void nets(Feed feed, double[][] rows, int first, int count) {
     for (int row = 0; row < count; row++) {
       feeder.feed(feed, rows[first + row], row * pitch + 1);
     }
-    product.setRows(count);
-    product.run(units, depth, false);
+    for (int strip = 0; strip < products.length; strip++) {
+      products[strip].setRows(count);
+      products[strip].run(Math.min(STRIP, units - strip * STRIP), depth, SWEEP, false);
+    }
     toPanel.run(nets.array(), 0, netPitch, count);
   }
 }

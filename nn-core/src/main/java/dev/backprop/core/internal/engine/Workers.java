@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Workers implements AutoCloseable {
   /** Waking a thread takes tens of microseconds, as long as a small step, so it waits this long. */
-  private static final long SPIN_NANOS = 100_000;
+  private static final long SPIN_NANOS = 200_000;
 
   /** A task; {@code worker} is 0 on the calling thread, and otherwise below the thread count. */
   public interface Job {

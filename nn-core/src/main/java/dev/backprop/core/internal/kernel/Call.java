@@ -1,11 +1,18 @@
 package dev.backprop.core.internal.kernel;
 
 import dev.backprop.core.Kernels;
+import dev.backprop.core.internal.codegen.Code;
+import dev.backprop.core.internal.codegen.Program;
 import dev.backprop.core.internal.codegen.Routine;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel with its arguments, which the caller sets in place. Used by one thread at a time. */
 public final class Call {
+  /** Operations, about 50 ms of them in vector code, before a rival is worth compiling. */
+  private static final long WORTH_A_RIVAL = 1_500_000_000;
+
   public final Object[] objects;
   public final int[] integers;
   public final double[] numbers;
@@ -24,6 +31,8 @@ public final class Call {
 
   private @Nullable Routine plain;
   private long work;
+  private @Nullable Supplier<Kernel> rival;
+  private long workSinceAsking;
   private Processor.Tally tally;
 
   Call(
@@ -42,6 +51,14 @@ public final class Call {
     tally = processor.plain;
   }
 
+  /**
+   * Offers another body that gives the same results. It is compiled only once this call has done
+   * much work, and takes over only if its vector form is then measured to be the faster.
+   */
+  public void offerRival(String key, Consumer<Code> body) {
+    rival = () -> Kernel.of(processor.precision(), key, body);
+  }
+
   /** Runs the kernel, for roughly this many arithmetic operations. */
   public void run(long operations) {
     work = operations;
@@ -53,7 +70,12 @@ public final class Call {
     Routine vector =
         path == Kernels.VECTOR ? kernel.vector() : path == Kernels.AUTO ? kernel.warm() : null;
     if (vector != null) {
-      routine = vector;
+      Supplier<Kernel> offered = rival;
+      routine =
+          offered == null
+              ? vector
+              : (sameObjects, sameIntegers, sameNumbers) ->
+                  contest(vector, offered).run(sameObjects, sameIntegers, sameNumbers);
       tally = processor.vector;
       return vector;
     }
@@ -63,8 +85,25 @@ public final class Call {
     if (path == Kernels.PLAIN) {
       routine = plain;
     } else if (kernel.earnsWarmUp(work)) {
-      WarmUp.start(kernel, this);
+      WarmUp.start(kernel, kernel.plain(), this);
     }
     return plain;
+  }
+
+  /** Other threads share the rival, so it is asked only now and then. */
+  private Routine contest(Routine holder, Supplier<Kernel> offered) {
+    workSinceAsking += work;
+    if (workSinceAsking < Kernel.WORTH_WARMING) {
+      return holder;
+    }
+    Kernel other = offered.get();
+    Routine winner = other.warm();
+    if (winner != null) {
+      routine = winner;
+    } else if (other.earnsWarmUp(workSinceAsking / (WORTH_A_RIVAL / Kernel.WORTH_WARMING))) {
+      WarmUp.start(other, new Program.Compiled(holder, kernel.plain().writes()), this);
+    }
+    workSinceAsking = 0;
+    return holder;
   }
 }

@@ -16,7 +16,7 @@ final class Kernel {
   /**
    * Operations done in plain loops, about 10 ms of them, before the vector form is worth compiling.
    */
-  private static final long WORTH_WARMING = 30_000_000;
+  static final long WORTH_WARMING = 30_000_000;
 
   private static final int CACHED_KERNELS = 512;
   private static final Map<String, Kernel> CACHE = new LinkedHashMap<>(64, 0.75f, true);

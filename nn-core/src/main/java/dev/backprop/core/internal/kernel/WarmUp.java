@@ -1,5 +1,6 @@
 package dev.backprop.core.internal.kernel;
 
+import dev.backprop.core.internal.codegen.Program;
 import dev.backprop.core.internal.codegen.Routine;
 import java.lang.reflect.Array;
 import java.util.ArrayDeque;
@@ -18,7 +19,7 @@ final class WarmUp {
   private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
   private static final long TURN_NANOS = 2_000_000;
   private static final long SAMPLE_NANOS = 100_000;
-  private static final int PLAIN_SAMPLES = 4;
+  private static final int HOLDER_SAMPLES = 4;
 
   /**
    * A vector form within this factor of the plain one has been compiled, but may not be better: on
@@ -37,27 +38,33 @@ final class WarmUp {
   private static boolean running;
 
   private final Kernel kernel;
+  private final Routine holder;
   private final Object[] objects;
   private final int[] integers;
   private final double[] numbers;
   private final long deadline = System.nanoTime() + PATIENCE_NANOS;
-  private double plainNanos = Double.POSITIVE_INFINITY;
+  private double holderNanos = Double.POSITIVE_INFINITY;
   private double vectorNanos = Double.POSITIVE_INFINITY;
   private int closeTurns;
 
-  private WarmUp(Kernel kernel, Object[] objects, Call call) {
+  private WarmUp(Kernel kernel, Routine holder, Object[] objects, Call call) {
+    this.holder = holder;
     this.kernel = kernel;
     this.objects = objects;
     this.integers = call.integers.clone();
     this.numbers = call.numbers.clone();
   }
 
-  static void start(Kernel kernel, Call call) {
+  /** The holder is what the vector form must beat: plain loops, or another kernel's vector form. */
+  static void start(Kernel kernel, Program.Compiled holder, Call call) {
     Object[] objects = call.objects.clone();
     for (int slot = 0; slot < objects.length; slot++) {
-      if (kernel.plain().writes().test(slot)) {
+      if (holder.writes().test(slot)) {
         if (Array.getLength(objects[slot]) > MAX_COPIED_ELEMENTS && Machine.vectorBits() > 0) {
-          kernel.markWarm();
+          // A rival that cannot be timed is passed over.
+          if (holder.equals(kernel.plain())) {
+            kernel.markWarm();
+          }
           return;
         }
         objects[slot] =
@@ -66,7 +73,7 @@ final class WarmUp {
                 : ((double[]) objects[slot]).clone();
       }
     }
-    enqueue(new WarmUp(kernel, objects, call));
+    enqueue(new WarmUp(kernel, holder.routine(), objects, call));
   }
 
   private static synchronized void enqueue(WarmUp warmUp) {
@@ -106,16 +113,16 @@ final class WarmUp {
     vectorNanos =
         Math.min(
             vectorNanos, nanosPerCall(kernel.vector(), closeTurns > 0 ? SAMPLE_NANOS : TURN_NANOS));
-    // One sample of the plain form may have lost its processor, so a win must survive several.
-    for (int sample = 0; sample < PLAIN_SAMPLES && vectorNanos < CLOSE * plainNanos; sample++) {
-      plainNanos = Math.min(plainNanos, nanosPerCall(kernel.plain().routine(), SAMPLE_NANOS));
+    // One sample of the holder may have lost its processor, so a win must survive several.
+    for (int sample = 0; sample < HOLDER_SAMPLES && vectorNanos < CLOSE * holderNanos; sample++) {
+      holderNanos = Math.min(holderNanos, nanosPerCall(holder, SAMPLE_NANOS));
     }
-    closeTurns += vectorNanos < CLOSE * plainNanos ? 1 : 0;
+    closeTurns += vectorNanos < CLOSE * holderNanos ? 1 : 0;
     boolean decided =
-        CLOSE * vectorNanos < plainNanos
+        CLOSE * vectorNanos < holderNanos
             || closeTurns == CLOSE_TURNS
             || System.nanoTime() - deadline > 0;
-    if (decided && vectorNanos < plainNanos) {
+    if (decided && vectorNanos < holderNanos) {
       kernel.markWarm();
     } else if (decided) {
       kernel.postponeWarmUp();

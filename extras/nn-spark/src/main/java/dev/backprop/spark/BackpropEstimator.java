@@ -4,8 +4,9 @@ import dev.backprop.api.Cells;
 import dev.backprop.core.Pipeline;
 import dev.backprop.core.TrainingResult;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.ml.attribute.Attribute;
 import org.apache.spark.ml.linalg.SQLDataTypes;
 import org.apache.spark.ml.param.Param;
 import org.apache.spark.ml.param.ParamMap;
@@ -17,6 +18,7 @@ import org.apache.spark.ml.util.MLReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.slf4j.LoggerFactory;
 
@@ -98,18 +100,36 @@ public final class BackpropEstimator extends org.apache.spark.ml.Estimator<Backp
     return this;
   }
 
-  private Pipeline stated() {
+  private Pipeline stated(StructType schema) {
     Pipeline stated = Pipeline.parse(getOrDefault(pipeline));
     for (String assignment : getOrDefault(settings)) {
       stated = stated.set(assignment);
+    }
+    // Numbers that Spark marks as labels, as its StringIndexer does, are classes.
+    if (stated.get("task").isEmpty()
+        && firstTarget(stated, schema)
+            .filter(
+                field ->
+                    field.dataType() instanceof NumericType
+                        && Attribute.fromStructField(field).isNominal())
+            .isPresent()) {
+      stated = stated.with("task", "classification");
     }
     // Spark's users hold out their own test rows.
     return stated.get("split.test").isPresent() ? stated : stated.with("split.test", 0);
   }
 
+  private static Optional<StructField> firstTarget(Pipeline stated, StructType schema) {
+    Object named = stated.keys().get("target");
+    Object first = named instanceof List<?> names && !names.isEmpty() ? names.get(0) : named;
+    return Stream.of(schema.fields())
+        .filter(field -> Cells.nameKey(field.name()).equals(Cells.nameKey(String.valueOf(first))))
+        .findFirst();
+  }
+
   @Override
   public BackpropModel fit(Dataset<?> rows) {
-    TrainingResult result = Framework.get().train(stated(), new SparkCluster(rows));
+    TrainingResult result = Framework.get().train(stated(rows.schema()), new SparkCluster(rows));
     result.notes().forEach(LoggerFactory.getLogger(BackpropEstimator.class)::warn);
     BackpropModel model = new BackpropModel(uid).holding(result.model());
     return copyValues(model, ParamMap.empty()).setParent(this);
@@ -118,20 +138,14 @@ public final class BackpropEstimator extends org.apache.spark.ml.Estimator<Backp
   /** Only the rows can settle the task, so this goes by the type of the first target. */
   @Override
   public StructType transformSchema(StructType schema) {
-    Map<String, Object> keys = stated().keys();
-    Object target =
-        keys.get("target") instanceof List<?> names && !names.isEmpty()
-            ? names.get(0)
-            : keys.get("target");
+    Pipeline stated = stated(schema);
     boolean text =
-        Stream.of(schema.fields())
-            .anyMatch(
-                field ->
-                    Cells.nameKey(field.name()).equals(Cells.nameKey(String.valueOf(target)))
-                        && !(field.dataType() instanceof NumericType));
+        firstTarget(stated, schema)
+            .filter(field -> !(field.dataType() instanceof NumericType))
+            .isPresent();
     StructType predicted =
         schema.add(getOrDefault(predictionCol), text ? DataTypes.StringType : DataTypes.DoubleType);
-    return text || "classification".equals(keys.get("task"))
+    return text || "classification".equals(stated.keys().get("task"))
         ? predicted.add(getOrDefault(probabilityCol), SQLDataTypes.VectorType())
         : predicted;
   }

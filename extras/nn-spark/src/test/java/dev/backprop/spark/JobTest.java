@@ -109,7 +109,18 @@ class JobTest {
                 .toList());
     Local.frame(1).write().parquet(folder + "/rows");
     assertThat(job(0, "compare", pipeline("rows", "y"), "--vary", VARIED.get(1), "--seeds", 3))
- .containsSubsequence(BACKPROP.compare(Variations.of(Pipeline.parse(Local.yaml("y")).with("data", Local.table()), VARIED.subList(1, 2))).seeds(3).run().entries().stream().map(entry -> entry.name() + "\t" + entry.mean()).toList());
+        .containsSubsequence(
+            BACKPROP
+                .compare(
+                    Variations.of(
+                        Pipeline.parse(Local.yaml("y")).with("data", Local.table()),
+                        VARIED.subList(1, 2)))
+                .seeds(3)
+                .run()
+                .entries()
+                .stream()
+                .map(entry -> entry.name() + "\t" + entry.mean())
+                .toList());
   }
 
   @ParameterizedTest

@@ -48,7 +48,7 @@ public final class Race {
     double goal = report("MultilayerPerceptronClassifier", ITERATIONS, began, rival, rows);
     for (String precision : List.of("float32", "float64")) {
       String yaml =
-          "{target: label, split: {validation: 0, test: 0}, precision: "
+          "{target: label, task: classification, split: {validation: 0, test: 0}, precision: "
               + precision
               + ", network: {hidden: "
               + HIDDEN
@@ -164,7 +164,8 @@ public final class Race {
         };
     Local.SPARK.sparkContext().addSparkListener(counter);
     Local.BACKPROP.train(
-        Pipeline.parse("{target: label, training: {trainer: rprop, keep: last}}")
+        Pipeline.parse(
+                "{target: label, task: classification, training: {trainer: rprop, keep: last}}")
             .hidden(HIDDEN)
             .activation("sigmoid")
             .split(0, 0)

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.apache.spark.ml.PipelineModel;
 import org.apache.spark.ml.PipelineStage;
 import org.apache.spark.ml.evaluation.MulticlassClassificationEvaluator;
+import org.apache.spark.ml.feature.StringIndexer;
 import org.apache.spark.ml.feature.VectorAssembler;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.ml.param.ParamMap;
@@ -156,5 +157,23 @@ class StagesTest {
     assertThat(Model.load(folder.resolve("stage/backprop.model")).neededInputs())
         .extracting(Column::name)
         .containsExactly("town", "features[1]", "features[2]");
+  }
+
+  @Test
+  void labelsThatSparkIndexedAreClasses() {
+    Dataset<Row> indexed =
+        new StringIndexer()
+            .setInputCol("pet")
+            .setOutputCol("label")
+            .fit(Local.frame(2).drop("label"))
+            .transform(Local.frame(2).drop("label"))
+            .drop("pet");
+    BackpropEstimator estimator =
+        new BackpropEstimator().setSettings("network.hidden=4", "training.stop.epochs=20");
+    Dataset<Row> scored = estimator.fit(indexed).transform(indexed);
+    assertThat(scored.columns())
+        .containsExactly(estimator.transformSchema(indexed.schema()).fieldNames());
+    assertThat(new MulticlassClassificationEvaluator().setMetricName("logLoss").evaluate(scored))
+        .isLessThan(0.2);
   }
 }

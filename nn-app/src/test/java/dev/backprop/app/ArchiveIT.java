@@ -2,31 +2,19 @@ package dev.backprop.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.backprop.core.Backprop;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The archive that users install. */
 class ArchiveIT {
   @TempDir static Path folder;
-  private static Path home;
-
-  @BeforeAll
-  static void unpack() throws IOException {
-    String name = "backprop-" + Backprop.version();
-    Path place = Files.createDirectory(folder.resolve("my programs"));
-    Outcome.process(
-            place, Map.of(), "tar", "xzf", Path.of("target", name + ".tar.gz").toAbsolutePath())
-        .succeeded();
-    home = place.resolve(name);
-  }
+  private final Path home = Installed.HOME;
 
   @Test
   void itTrainsPredictsFromAPipeAndExportsThroughALinkInAFolderWithASpace() throws IOException {

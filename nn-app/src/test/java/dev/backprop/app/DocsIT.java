@@ -49,15 +49,7 @@ class DocsIT {
 
     Outcome.process(folder, Map.of(), "cp", "-R", Outcome.ROOT.resolve("examples"), ".")
         .succeeded();
-    Files.writeString(
-            folder.resolve("nn"),
-            "#!/bin/sh\nexec '"
-                + PackagingIT.JAVA
-                + "' --add-modules=jdk.incubator.vector -XX:+UseParallelGC -jar '"
-                + Path.of("target/nn.jar").toAbsolutePath()
-                + "' \"$@\"\n")
-        .toFile()
-        .setExecutable(true);
+    Files.createSymbolicLink(folder.resolve("nn"), Installed.NN);
     StringBuilder java = new StringBuilder();
     for (Matcher block = BLOCK.matcher(text); block.find(); ) {
       if (block.group(2) != null) {
@@ -65,7 +57,7 @@ class DocsIT {
         Files.createDirectories(saved.getParent());
         Files.writeString(saved, block.group(3));
       } else if (block.group(1).equals("sh")) {
-        Outcome.process(folder, Map.of(), "sh", "-exc", block.group(3)).succeeded();
+        Outcome.process(folder, Outcome.QUICK_MAVEN, "sh", "-exc", block.group(3)).succeeded();
       } else if (block.group(1).equals("java")) {
         java.append(block.group(3));
       } else {
@@ -91,6 +83,8 @@ class DocsIT {
               Map.of(),
               PackagingIT.JAVA,
               "-ea",
+              "--add-modules=jdk.incubator.vector",
+              "-XX:+UseParallelGC",
               "-cp",
               PackagingIT.LIBRARIES + "/*",
               "Examples.java")

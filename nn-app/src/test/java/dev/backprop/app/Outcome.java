@@ -21,6 +21,9 @@ record Outcome(int status, String out, String err) {
   /** The root of the checkout; Maven runs a module's tests in the module's folder. */
   static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
 
+  /** The environment in which a short Maven build takes half the time. */
+  static final Map<String, String> QUICK_MAVEN = Map.of("MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
+
   /** Runs nn in this JVM. */
   static Outcome nn(Object... arguments) {
     StringWriter out = new StringWriter();

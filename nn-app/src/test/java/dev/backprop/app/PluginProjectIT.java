@@ -19,10 +19,7 @@ class PluginProjectIT {
     return Outcome.process(
         folder,
         Map.of("HOME", folder.toString()),
-        Stream.concat(
-                Stream.of(PackagingIT.JAVA, "-jar", Path.of("target/nn.jar").toAbsolutePath()),
-                Stream.of(arguments))
-            .toArray());
+        Stream.concat(Stream.of(Installed.NN), Stream.of(arguments)).toArray());
   }
 
   @Test
@@ -33,7 +30,7 @@ class PluginProjectIT {
       String name = "my-" + kind;
       nn(folder, "plugins", "new", kind, name).succeeded();
       assertThat(
-              Outcome.process(folder.resolve(name), Map.of(), "mvn", "-B", "package")
+              Outcome.process(folder.resolve(name), Outcome.QUICK_MAVEN, "mvn", "-B", "package")
                   .succeeded()
                   .out())
           .containsPattern("Tests run: [1-9]")

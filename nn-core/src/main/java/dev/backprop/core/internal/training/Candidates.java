@@ -14,11 +14,11 @@ import java.util.stream.Stream;
  * The networks that a run tries when its pipeline states none. Their sizes and epochs follow from
  * the table's shape and the effort alone, so a run always repeats.
  *
- * <p>Work is counted in multiply-adds, of which a core does about 10¹¹ a second.
+ * <p>Work is counted in multiply-adds, of which a core does from 3 to 10 times 10¹⁰ a second.
  */
 final class Candidates {
   /** The work that a candidate gets at normal effort, over all its folds, on a small table. */
-  private static final double WORK = 1.2e11;
+  private static final double WORK = 8e10;
 
   private static final double SMALL_TABLE = 6000;
 
@@ -36,7 +36,7 @@ final class Candidates {
   /** What updating a parameter costs in each step. */
   private static final int WORK_OF_AN_UPDATE = 40;
 
-  private static final double FEW_SHARE = 0.25;
+  private static final double FEW_SHARE = 0.375;
 
   /** The work of one network of a series. */
   private static final double SERIES_WORK = 3e10;
@@ -158,7 +158,7 @@ final class Candidates {
     return share
         * WORK
         * Math.sqrt(Math.max(1, rows / SMALL_TABLE))
-        * (effort == Settings.Effort.QUICK ? 0.2 : effort == Settings.Effort.THOROUGH ? 4 : 1)
+        * (effort == Settings.Effort.QUICK ? 0.3 : effort == Settings.Effort.THOROUGH ? 6 : 1)
         / setup.problem().partition().folds();
   }
 
@@ -176,7 +176,7 @@ final class Candidates {
             + steps * WORK_OF_AN_UPDATE * parameters;
     int stretch = effort == Settings.Effort.THOROUGH ? 2 : 1;
     // A few rows, or no hidden layer, leave little to learn.
-    double mostSteps = stretch * (hidden.isEmpty() ? 2000 : Math.min(20_000, 1000 + 40.0 * rows));
+    double mostSteps = stretch * (hidden.isEmpty() ? 2000 : Math.min(20_000, 1000 + 22.0 * rows));
     int leastEpochs =
         stretch
             * (rows > MOST_FOLDED_ROWS || effort == Settings.Effort.QUICK

@@ -10,6 +10,8 @@ public final class Cells {
   private static final Set<String> MISSING = Set.of("", "na", "n/a", "#n/a", "nan", "null", "?");
   private static final Set<String> MISSING_NUMBER = Set.of("-", "--", ".", "none", "<na>");
   private static final Pattern WORD_BREAKS = Pattern.compile("[\\s\\p{Z}_]+");
+  private static final Pattern HARMLESS =
+      Pattern.compile("[-+]+|[=@]|[-+][\\d.,]*\\d[.,]?([eE][-+]?\\d+)?");
   private static final int QUOTED_LENGTH = 60;
 
   private Cells() {}
@@ -59,6 +61,15 @@ public final class Cells {
   public static String quote(String text) {
     String shown = text.length() > QUOTED_LENGTH ? text.substring(0, QUOTED_LENGTH) + "..." : text;
     return "'" + printable(shown) + "'";
+  }
+
+  /** The text, with a leading apostrophe if a spreadsheet would run it as a formula. */
+  public static String inert(String text) {
+    boolean formula =
+        !text.isEmpty()
+            && "=+-@\t\r".indexOf(text.charAt(0)) >= 0
+            && !HARMLESS.matcher(text).matches();
+    return formula ? "'" + text : text;
   }
 
   /** The text with each control character, which a terminal would obey, replaced by a space. */

@@ -7,12 +7,9 @@ import dev.backprop.api.Column;
 import dev.backprop.api.Table;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** Writes tables as one CSV file that a spreadsheet opens without running anything in it. */
 final class CsvOutput {
-  private static final Pattern HARMLESS =
-      Pattern.compile("[-+]+|[=@]|[-+][\\d.,]*\\d[.,]?([eE][-+]?\\d+)?");
 
   /** The output takes no more. */
   static final class Closed extends RuntimeException {}
@@ -30,7 +27,7 @@ final class CsvOutput {
   void write(Table table) {
     List<Column> columns = table.columns();
     if (!started) {
-      csv.writeRecord(columns.stream().map(column -> inert(column.name())).toList());
+      csv.writeRecord(columns.stream().map(column -> Cells.inert(column.name())).toList());
       started = true;
     }
     String[] cells = new String[columns.size()];
@@ -38,7 +35,7 @@ final class CsvOutput {
       for (int column = 0; column < cells.length; column++) {
         cells[column] =
             columns.get(column).isText()
-                ? inert(table.text(column, row))
+                ? Cells.inert(table.text(column, row))
                 : number(table.number(column, row));
       }
       csv.writeRecord(cells);
@@ -54,13 +51,5 @@ final class CsvOutput {
 
   private static String number(double value) {
     return Double.isNaN(value) ? "" : Cells.spell(value);
-  }
-
-  private static String inert(String text) {
-    boolean formula =
-        !text.isEmpty()
-            && "=+-@\t\r".indexOf(text.charAt(0)) >= 0
-            && !HARMLESS.matcher(text).matches();
-    return formula ? "'" + text : text;
   }
 }

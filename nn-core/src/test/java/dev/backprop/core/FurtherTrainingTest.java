@@ -67,7 +67,10 @@ class FurtherTrainingTest {
     Pipeline further = Pipeline.of(later).with("from", first);
     assertThat(rms(Fixtures.train(further.epochs(0)), later)).isEqualTo(rms(old, later));
 
+    assertThatThrownBy(() -> BACKPROP.train(further.with("ignore", "x")))
+        .hasMessageContaining("reads 'x', which cannot be ignored");
     TrainingResult result = BACKPROP.train(further);
+    assertThat(result.notes()).anyMatch(note -> note.startsWith("left out 'extra'"));
     assertThat(result.model().networks()).isEqualTo(old.networks());
     assertThat(rms(result.model(), table(3, 1, 4))).isLessThan(rms(old, table(3, 1, 4)) / 10);
     Map<String, Object> printed = new HashMap<>(result.pipeline());

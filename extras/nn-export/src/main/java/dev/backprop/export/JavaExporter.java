@@ -61,6 +61,14 @@ public record JavaExporter(
   public void export(ModelGraph model, String title, OutputStream out) throws IOException {
     String template = Templates.read("Model.txt");
     String name = className(title, template);
+    // Other packages could not use such a class, and a file such as Math.java would hide the JDK's.
+    if (!name.equals(title)
+        && (packageName.isPresent()
+            || (name.equals(title + "_model") && Character.isUpperCase(title.charAt(0))))) {
+      throw new InputException(
+          Cells.quote(title)
+              + " cannot name the exported class; give the file a name such as Prices.java");
+    }
     List<String> formulas = new ArrayList<>();
     byte[] data = data(model, formulas);
     Templates.fill(

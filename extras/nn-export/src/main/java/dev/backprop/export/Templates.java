@@ -77,18 +77,21 @@ final class Templates {
                         : Stream.of(target.name())));
   }
 
-  /** Only characters that can neither end a comment nor start an escape are kept. */
+  /**
+   * A character that could end a comment, start an escape or trouble a compiler is given by number.
+   */
+  private static String inComment(String text) {
+    return Pattern.compile("[^\\w .,:=%+()\\[\\]-]")
+        .matcher(text)
+        .replaceAll(odd -> "<U+%04X>".formatted(odd.group().codePointAt(0)));
+  }
+
   private static String list(Stream<String> items) {
     List<String> all = items.toList();
     return all.isEmpty()
         ? " *   none"
         : IntStream.range(0, Math.min(LISTED, all.size()))
-                .mapToObj(
-                    index ->
-                        " *   "
-                            + index
-                            + "  "
-                            + all.get(index).replaceAll("[^\\w .,:=%+()\\[\\]-]", "_"))
+                .mapToObj(index -> " *   " + index + "  " + inComment(all.get(index)))
                 .collect(joining("\n"))
             + (all.size() > LISTED ? "\n *   and " + (all.size() - LISTED) + " more" : "");
   }

@@ -247,12 +247,45 @@ class ExportTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"my-model, my_model", "Map, Map_model", "class, class_model", "7, model_7"})
+  @CsvSource({"my-model, my_model", "class, class_model", "7, model_7"})
   void aFileOfAnyNameCompiles(String title, String name) throws Exception {
     Case small = plain("y");
     assertAgrees(
         small,
         Runtimes.java(export(small.model(), "java", title + ".java"), name, small.inputs(), false));
+  }
+
+  @Test
+  void aClassThatCouldNotBeUsedIsRefused() {
+    Model model = plain("y").model();
+    assertThatThrownBy(() -> export(model, "java", "Math.java"))
+        .hasMessageContaining("'Math' cannot name");
+    assertThatThrownBy(
+            () -> export(model, Map.of("type", "java", "package-name", "a.b"), "my-model.java"))
+        .hasMessageContaining("'my-model' cannot name");
+  }
+
+  @Test
+  void sourceCodeMatchesLabelsInAnyCaseAsTheModelDoes() throws Exception {
+    Pipeline pipeline =
+        Pipeline.of(
+                Table.builder()
+                    .text("town", "New York,Aa,aa,AA,".repeat(9).split(","))
+                    .numbers("y", IntStream.range(0, 36).mapToDouble(row -> row % 4).toArray())
+                    .build())
+            .target("y")
+            .hidden(4)
+            .epochs(50);
+    Case typed =
+        Case.of(
+            pipeline,
+            Table.builder()
+                .text("town", new String[] {"New york", " nEW yORK ", "aA", "Aa", "aa", "Paris"})
+                .build());
+    assertAgrees(
+        typed,
+        Runtimes.java(export(typed.model(), "java", "Net.java"), "Net", typed.inputs(), false));
+    assertAgrees(typed, Runtimes.c(export(typed.model(), "c", "Net.c"), typed.inputs(), 1, 0));
   }
 
   @ParameterizedTest

@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
@@ -38,10 +39,6 @@ import picocli.CommandLine.Parameters;
 @Command(name = "nn-spark", mixinStandardHelpOptions = true, scope = CommandLine.ScopeType.INHERIT)
 public final class Job {
   private static final int USER_FAULT = 2;
-
-  /** Text that starts like a formula, and is not just a number or signs. */
-  private static final String FORMULA =
-      "^(?=[=+\\-@\\t\\r])(?!([-+]+|[-+][\\d.,]+([eE][-+]?\\d+)?)$)";
 
   private final Supplier<SparkSession> session;
   private final PrintWriter out;
@@ -213,9 +210,12 @@ public final class Job {
 
   /** As text that a spreadsheet will not run. */
   private static org.apache.spark.sql.Column asCell(StructField field) {
+    UDF1<@Nullable String, @Nullable String> inert =
+        text -> text == null ? null : Cells.inert(text);
     return functions
-        .regexp_replace(Field.named(field.name()).cast(DataTypes.StringType), FORMULA, "'")
-        .as(field.name().replaceFirst(FORMULA, "'"));
+        .udf(inert, DataTypes.StringType)
+        .apply(Field.named(field.name()).cast(DataTypes.StringType))
+        .as(Cells.inert(field.name()));
   }
 
   @Command(name = "compare", description = "As nn compare, with a task for each run.")

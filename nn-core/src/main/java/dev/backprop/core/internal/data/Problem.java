@@ -70,7 +70,8 @@ public record Problem(
     Schema schema = dataset.schema();
     Columns columns = new Columns(dataset, schema.columns());
     Roles found = Roles.of(plan, schema, columns);
-    Roles roles = known.map(model -> found.withInputs(columns.match(model.inputs()))).orElse(found);
+    Roles roles =
+        known.map(model -> found.inheriting(columns.match(model.inputs()), notes)).orElse(found);
     Rows rows = intake.labelled(dataset, columns, roles, notes);
     HiddenMarkers.refuse(settings, dataset, roles, rows);
     if (cut.isPresent()) {

@@ -6,6 +6,7 @@ import dev.backprop.api.InputException;
 import dev.backprop.api.Schema;
 import dev.backprop.api.Table;
 import dev.backprop.api.Task;
+import dev.backprop.core.internal.encoding.InputEncoding;
 import dev.backprop.core.internal.pipeline.Faults;
 import dev.backprop.core.internal.pipeline.Plan;
 import dev.backprop.core.internal.pipeline.Settings;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -147,7 +149,26 @@ public record Roles(
     return inputs.size() + (group.isPresent() ? 1 : 0) + (weight.isPresent() ? 1 : 0);
   }
 
-  Roles withInputs(List<Column> others) {
+  /** With the inputs of a model that is to be trained further. */
+  Roles inheriting(List<Column> others, Consumer<String> notes) {
+    List<String> offered = inputs.stream().map(Column::name).toList();
+    List<String> read = others.stream().map(Column::name).toList();
+    for (String name : read) {
+      if (!offered.contains(name)) {
+        throw new InputException(
+            "the model under from reads "
+                + Cells.quote(name)
+                + ", which cannot be ignored or given another role; keep it as an input, or train a"
+                + " new model");
+      }
+    }
+    List<String> unread = offered.stream().filter(name -> !read.contains(name)).toList();
+    if (!unread.isEmpty()) {
+      notes.accept(
+          "left out "
+              + InputEncoding.listed(unread)
+              + ": not among the inputs of the model under from");
+    }
     return new Roles(others, group, weight, targets, task);
   }
 

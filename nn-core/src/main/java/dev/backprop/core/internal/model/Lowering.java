@@ -92,10 +92,15 @@ public final class Lowering {
         Labels.key(label),
         lower,
         label.toUpperCase(Locale.ROOT),
-        Pattern.compile("\\b\\p{Ll}")
-            .matcher(lower)
-            .replaceAll(first -> first.group().toUpperCase(Locale.ROOT)),
+        capitalised(lower, "\\b\\p{Ll}"),
+        capitalised(lower, "^\\p{Ll}"),
         label.matches("-?\\d+") ? label + ".0" : label);
+  }
+
+  private static String capitalised(String text, String letters) {
+    return Pattern.compile(letters)
+        .matcher(text)
+        .replaceAll(letter -> letter.group().toUpperCase(Locale.ROOT));
   }
 
   private Values values(int position) {

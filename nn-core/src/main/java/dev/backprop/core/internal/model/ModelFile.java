@@ -248,7 +248,10 @@ public final class ModelFile {
 
   private static InputException damaged(String name, String how) {
     return new InputException(
-        name + ": the model file is damaged: " + how + "; restore it from a copy, or train again");
+        name
+            + ": the model file is damaged: "
+            + how
+            + "; restore it from a copy, or delete it and train again");
   }
 
   private static int checksum(byte[] bytes, int length) {

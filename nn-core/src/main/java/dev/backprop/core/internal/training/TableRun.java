@@ -85,6 +85,9 @@ final class TableRun {
     (test.isPresent() || folds.size() != 1 ? tested : folds.get(0))
         .runner().warnings().values().stream()
             .filter(unused -> settings.signals().isEmpty())
+            .map(
+                warning ->
+                    "among the " + (test.isPresent() ? "test" : "validation") + " rows, " + warning)
             .forEach(job::note);
     Evaluation heldOut = test.or(() -> validation).orElse(training);
     String metric = metrics.get(0).name();

@@ -80,7 +80,7 @@ class KernelsTest {
   @ValueSource(
       strings = {
         "network={hidden: [41], scaling: robust, embedding: {waves: 3}, dropout: 0.1}",
-        "network={hidden: [45, 5]}",
+        "network={hidden: [109, 45, 5]}",
         "training={trainer: levenberg-marquardt}",
         "training={trainer: lbfgs}"
       })

@@ -21,7 +21,9 @@ public final class Inference {
   private final int inputCount;
   private final int outputCount;
   private @Nullable Single single;
-  private @Nullable Block block;
+
+  /** One of each width, since a stage works on its whole panel however few rows that holds. */
+  private final @Nullable Block[] blocks = new Block[BlockForward.MAX_ROWS / Processor.PADDING];
 
   public Inference(Processor processor, Layout layout, Store weights) {
     this.processor = processor;
@@ -35,7 +37,7 @@ public final class Inference {
   /** Runs up to a block of rows. Both arrays are [row][unit], with no gaps. */
   public void run(double[] inputs, double[] outputs, int rows) {
     if (rows >= LEAST_BLOCK) {
-      Block many = block();
+      Block many = block(rows);
       many.in.run(inputs, 0, inputCount, rows);
       many.run(outputs, rows);
       return;
@@ -61,7 +63,7 @@ public final class Inference {
       }
       return finite;
     }
-    Block many = block();
+    Block many = block(count);
     if (many.wide == null) {
       many.fed.feed(feed, rows, first, count);
       many.run(outputs, count);
@@ -89,9 +91,12 @@ public final class Inference {
     return single;
   }
 
-  private Block block() {
+  private Block block(int rows) {
+    int size = (rows - 1) / Processor.PADDING;
+    Block block = blocks[size];
     if (block == null) {
-      block = new Block();
+      block = new Block(rows);
+      blocks[size] = block;
     }
     return block;
   }
@@ -123,21 +128,28 @@ public final class Inference {
   }
 
   private final class Block {
-    final BlockForward forward =
-        new BlockForward(processor, layout, weights, BlockForward.MAX_ROWS, null);
-    final Workspace panels = forward.panels;
-    final Transposer in = inputs(Transposer.Way.TO_PANEL);
-    final Transposer fed = inputs(Transposer.Way.FED_TO_PANEL);
-    final @Nullable WideInputs wide =
-        WideInputs.suits(layout) ? new WideInputs(processor, layout, weights, panels) : null;
-    final Transposer out =
-        new Transposer(
-            processor,
-            Transposer.Way.FROM_PANEL,
-            Precision.FLOAT64,
-            panels,
-            panels.at(top, Signal.OUTPUT),
-            outputCount);
+    final BlockForward forward;
+    final Workspace panels;
+    final Transposer in;
+    final Transposer fed;
+    final @Nullable WideInputs wide;
+    final Transposer out;
+
+    Block(int rows) {
+      forward = new BlockForward(processor, layout, weights, rows, null);
+      panels = forward.panels;
+      in = inputs(Transposer.Way.TO_PANEL);
+      fed = inputs(Transposer.Way.FED_TO_PANEL);
+      wide = WideInputs.suits(layout) ? new WideInputs(processor, layout, weights, panels) : null;
+      out =
+          new Transposer(
+              processor,
+              Transposer.Way.FROM_PANEL,
+              Precision.FLOAT64,
+              panels,
+              panels.at(top, Signal.OUTPUT),
+              outputCount);
+    }
 
     private Transposer inputs(Transposer.Way way) {
       return new Transposer(

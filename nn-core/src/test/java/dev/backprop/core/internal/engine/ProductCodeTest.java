@@ -8,10 +8,12 @@ import dev.backprop.core.internal.kernel.Call;
 import dev.backprop.core.internal.kernel.Processor;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Timing decides whether a run uses the kernels with built-in strides, so they are tested here. */
+@Tag("kernels")
 class ProductCodeTest {
   private static final int ROWS = 43;
   private static final int DEPTH = 19;

@@ -25,7 +25,7 @@
     <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
-      <version>4.36.2</version>
+      <version>4.37.1</version>
     </dependency>
     <dependency>
       <groupId>dev.backprop</groupId>
@@ -68,7 +68,7 @@
         <dependency>
           <groupId>com.microsoft.onnxruntime</groupId>
           <artifactId>onnxruntime</artifactId>
-          <version>1.22.0</version>
+          <version>1.32.0</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -73,7 +73,7 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-lang3</artifactId>
-      <version>3.20.0</version>
+      <version>3.22.0</version>
       <scope>runtime</scope>
     </dependency>
   </dependencies>
@@ -166,6 +166,10 @@
                   <shadedPattern>dev.backprop.shaded.org.yaml</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>tools.jackson</pattern>
+                  <shadedPattern>dev.backprop.shaded.tools.jackson</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>dev.backprop.shaded.picocli</shadedPattern>
                 </relocation>
@@ -190,7 +194,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <excludeGroupIds>dev.backprop,com.google.inject,com.fasterxml.jackson.jr,org.ow2.asm,org.hipparchus,de.siegmar,info.picocli,ch.randelshofer,aopalliance</excludeGroupIds>
+              <excludeGroupIds>dev.backprop,com.google.inject,tools.jackson.jr,org.ow2.asm,org.hipparchus,de.siegmar,info.picocli,ch.randelshofer,aopalliance</excludeGroupIds>
               <excludeArtifactIds>aalto-xml</excludeArtifactIds>
               <silent>true</silent>
               <outputDirectory>${project.build.directory}/spark-home/jars</outputDirectory>

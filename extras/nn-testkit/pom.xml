@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>nn-testkit</artifactId>
-  <description>The plugin contracts, as JUnit 5 tests.</description>
+  <description>The plugin contracts, as JUnit tests.</description>
 
   <properties>
     <module.name>dev.backprop.testkit</module.name>

@@ -49,14 +49,13 @@ public interface ErrorMetric extends Plugin {
 
   /** A tally of the mean of {@code error(output, target)} over all outputs of all examples. */
   static Tally mean(DoubleBinaryOperator error) {
-    return meanOfExamples(
-        (outputs, targets) -> {
-          double sum = 0;
-          for (int i = 0; i < outputs.length; i++) {
-            sum += error.applyAsDouble(outputs[i], targets[i]);
-          }
-          return sum / outputs.length;
-        });
+    return meanOfExamples((outputs, targets) -> {
+      double sum = 0;
+      for (int i = 0; i < outputs.length; i++) {
+        sum += error.applyAsDouble(outputs[i], targets[i]);
+      }
+      return sum / outputs.length;
+    });
   }
 
   /** A tally of the mean of {@code error(outputs, targets)} over all examples. */

@@ -249,16 +249,15 @@ final class FormulaParser {
     } catch (InputException e) {
       throw fault(String.valueOf(e.getMessage()), start);
     }
-    return call.orElseThrow(
-        () ->
-            operator == null
-                ? unknown(name, start)
-                : fault(
-                    name
-                        + " takes "
-                        + operator.arity()
-                        + (operator.arity() == 1 ? " value" : " values"),
-                    start));
+    return call.orElseThrow(() ->
+        operator == null
+            ? unknown(name, start)
+            : fault(
+                name
+                    + " takes "
+                    + operator.arity()
+                    + (operator.arity() == 1 ? " value" : " values"),
+                start));
   }
 
   private InputException unknown(String function, int start) {

@@ -21,16 +21,13 @@ public class InputException extends RuntimeException {
 
   /** The fault of a file that could not be opened or read. */
   public static InputException unreadable(String file, IOException cause) {
-    String reason;
-    if (cause instanceof NoSuchFileException) {
-      reason = "there is no such file";
-    } else if (cause instanceof AccessDeniedException) {
-      reason = "permission to read it was denied";
-    } else if (cause instanceof CharacterCodingException) {
-      reason = "it is not UTF-8 text; save it as UTF-8";
-    } else {
-      reason = "it cannot be read: " + cause.getMessage();
-    }
+    String reason =
+        switch (cause) {
+          case NoSuchFileException _ -> "there is no such file";
+          case AccessDeniedException _ -> "permission to read it was denied";
+          case CharacterCodingException _ -> "it is not UTF-8 text; save it as UTF-8";
+          default -> "it cannot be read: " + cause.getMessage();
+        };
     return new InputException(file + ": " + reason, cause);
   }
 }

@@ -63,20 +63,18 @@ public record ModelGraph(
       return Stream.of(labels, markers, LabelMatcher.MISSING, List.of("NaN"))
           .flatMap(List::stream)
           .filter(text -> column.isText())
-          .flatMap(
-              label ->
-                  Stream.of(
-                      label,
-                      LabelMatcher.key(label),
-                      LabelMatcher.isNumber(label)
-                          ? new BigDecimal(label).stripTrailingZeros().toPlainString()
-                          : label))
+          .flatMap(label ->
+              Stream.of(
+                  label,
+                  LabelMatcher.key(label),
+                  LabelMatcher.isNumber(label)
+                      ? new BigDecimal(label).stripTrailingZeros().toPlainString()
+                      : label))
           .flatMap(Input::inEachCase)
-          .flatMap(
-              text ->
-                  text.isEmpty()
-                      ? Stream.of(text)
-                      : Stream.of(text, text + (text.matches("-?\\d+") ? ".0" : ".")))
+          .flatMap(text ->
+              text.isEmpty()
+                  ? Stream.of(text)
+                  : Stream.of(text, text + (text.matches("-?\\d+") ? ".0" : ".")))
           .distinct();
     }
 
@@ -85,11 +83,10 @@ public record ModelGraph(
       return Stream.concat(
           Stream.of(text, lower, text.toUpperCase(Locale.ROOT)),
           Stream.of("\\b\\p{Ll}", "^\\p{Ll}")
-              .map(
-                  letters ->
-                      Pattern.compile(letters)
-                          .matcher(lower)
-                          .replaceAll(letter -> letter.group().toUpperCase(Locale.ROOT))));
+              .map(letters ->
+                  Pattern.compile(letters)
+                      .matcher(lower)
+                      .replaceAll(letter -> letter.group().toUpperCase(Locale.ROOT))));
     }
   }
 

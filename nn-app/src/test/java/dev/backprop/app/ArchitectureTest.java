@@ -48,25 +48,24 @@ class ArchitectureTest {
 
   @Test
   void packagesFormLayers() {
-    LAYERS.forEach(
-        (root, names) -> {
-          List<String> layers = Stream.of(names.split(" ", -1)).map(name -> root + name).toList();
-          classes()
-              .that()
-              .resideInAPackage(root + "*")
-              .should()
-              .resideInAnyPackage(layers.toArray(String[]::new))
-              .check(ALL);
-          for (int layer = 0; layer < layers.size() - 1; layer++) {
-            noClasses()
-                .that()
-                .resideInAPackage(layers.get(layer))
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(layers.subList(layer + 1, layers.size()).toArray(String[]::new))
-                .check(ALL);
-          }
-        });
+    LAYERS.forEach((root, names) -> {
+      List<String> layers = Stream.of(names.split(" ", -1)).map(name -> root + name).toList();
+      classes()
+          .that()
+          .resideInAPackage(root + "*")
+          .should()
+          .resideInAnyPackage(layers.toArray(String[]::new))
+          .check(ALL);
+      for (int layer = 0; layer < layers.size() - 1; layer++) {
+        noClasses()
+            .that()
+            .resideInAPackage(layers.get(layer))
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage(layers.subList(layer + 1, layers.size()).toArray(String[]::new))
+            .check(ALL);
+      }
+    });
   }
 
   /**
@@ -92,7 +91,7 @@ class ArchitectureTest {
     mayUseOnly(
         "dev.backprop.runtime..",
         "org.objectweb.asm..",
-        "com.fasterxml.jackson..",
+        "tools.jackson..",
         "com.google.common..",
         "org.slf4j..",
         "com.sun.management..");

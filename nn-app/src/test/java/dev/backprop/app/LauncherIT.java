@@ -42,11 +42,10 @@ class LauncherIT {
             checkout)
         .succeeded();
     List<CompletableFuture<Outcome>> runs =
-        Stream.generate(
-                () ->
-                    CompletableFuture.supplyAsync(
-                        () -> nn("train", checkout.resolve("examples/henon.yaml"), "--json"),
-                        task -> new Thread(task).start()))
+        Stream.generate(() ->
+                CompletableFuture.supplyAsync(
+                    () -> nn("train", checkout.resolve("examples/henon.yaml"), "--json"),
+                    task -> new Thread(task).start()))
             .limit(2)
             .toList();
     firstRuns = runs.stream().map(CompletableFuture::join).toList();

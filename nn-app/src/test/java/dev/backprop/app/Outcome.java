@@ -3,7 +3,6 @@ package dev.backprop.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.jr.ob.JSON;
 import dev.backprop.app.cli.Nn;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -16,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import tools.jackson.jr.ob.JSON;
 
 /** What a command gave. */
 record Outcome(int status, String out, String err) {
@@ -83,18 +83,14 @@ record Outcome(int status, String out, String err) {
 
   /** The value at a path of keys and indexes in the JSON that was printed. */
   Object json(Object... path) {
-    try {
-      Object value = JSON.std.anyFrom(succeeded().out);
-      for (Object step : path) {
-        value =
-            step instanceof Integer index
-                ? ((List<?>) value).get(index)
-                : ((Map<?, ?>) value).get(step);
-      }
-      return value;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    Object value = JSON.std.anyFrom(succeeded().out);
+    for (Object step : path) {
+      value =
+          step instanceof Integer index
+              ? ((List<?>) value).get(index)
+              : ((Map<?, ?>) value).get(step);
     }
+    return value;
   }
 
   double number(Object... path) {

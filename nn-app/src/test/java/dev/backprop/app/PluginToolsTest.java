@@ -4,9 +4,9 @@ import static dev.backprop.app.Outcome.nn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.networknt.schema.InputFormat;
-import com.networknt.schema.JsonSchema;
-import com.networknt.schema.JsonSchemaFactory;
-import com.networknt.schema.SpecVersion;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -103,8 +103,8 @@ class PluginToolsTest {
 
   @Test
   void theSchemaAcceptsWhatTrainingDoesAndNoMore() throws IOException {
-    JsonSchema schema =
-        JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7)
+    Schema schema =
+        SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
             .getSchema(nn("schema", "--plugins", scaled).succeeded().out());
     try (Stream<Path> examples = Files.list(Outcome.ROOT.resolve("examples"))) {
       for (Path example : examples.filter(file -> file.toString().endsWith(".yaml")).toList()) {

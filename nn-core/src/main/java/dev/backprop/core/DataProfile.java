@@ -53,11 +53,8 @@ public record DataProfile(long rows, List<ColumnProfile> columns, List<String> n
         dataset,
         columns.all().stream()
             .filter(column -> !ignored.contains(column))
-            .map(
-                column ->
-                    categories.contains(column)
-                        ? new Column(column.name(), Column.Type.TEXT)
-                        : column)
+            .map(column ->
+                categories.contains(column) ? new Column(column.name(), Column.Type.TEXT) : column)
             .toList(),
         Set.copyOf(settings.notMissing()),
         ignored.isEmpty()

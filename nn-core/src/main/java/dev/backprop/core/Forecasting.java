@@ -39,10 +39,9 @@ public final class Forecasting {
     this.series =
         model
             .series()
-            .orElseThrow(
-                () ->
-                    new InputException(
-                        "this model was not trained on a series; train one with --series"));
+            .orElseThrow(() ->
+                new InputException(
+                    "this model was not trained on a series; train one with --series"));
     this.kernels = kernels;
     this.history = history;
     this.future = future;

@@ -92,13 +92,10 @@ public final class Prediction {
   @Override
   public String toString() {
     return model.targets().stream()
-        .map(
-            target ->
-                target
-                    + "="
-                    + (model.task() == Task.REGRESSION
-                        ? String.valueOf(value(target))
-                        : label(target)))
+        .map(target ->
+            target
+                + "="
+                + (model.task() == Task.REGRESSION ? String.valueOf(value(target)) : label(target)))
         .collect(joining(", "));
   }
 }

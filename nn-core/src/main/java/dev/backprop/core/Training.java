@@ -107,14 +107,12 @@ public final class Training {
             new RunContext.Oversight(
                 List.copyOf(listeners),
                 Optional.ofNullable(watcher)
-                    .<Inspector>map(
-                        own ->
-                            (prepared, spec, objective) ->
-                                new WatcherListener(own, resources, prepared, spec, objective)),
+                    .<Inspector>map(own ->
+                        (prepared, spec, objective) ->
+                            new WatcherListener(own, resources, prepared, spec, objective)),
                 Optional.ofNullable(checkpoint)
-                    .map(
-                        file ->
-                            new Checkpoints.Request(file, Optional.ofNullable(interval), resumes)),
+                    .map(file ->
+                        new Checkpoints.Request(file, Optional.ofNullable(interval), resumes)),
                 () -> cancelled || thread.isInterrupted()));
     return new TrainingResult(
         new Model(result.model(), resources),

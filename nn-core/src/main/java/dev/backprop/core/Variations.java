@@ -40,13 +40,10 @@ public final class Variations {
                 + " pipelines, which is the limit");
       }
       Map<String, Pipeline> more = new LinkedHashMap<>();
-      pipelines.forEach(
-          (name, pipeline) ->
-              values.forEach(
-                  value ->
-                      more.put(
-                          name.isEmpty() ? value : name + ", " + value,
-                          pipeline.set(key + "=" + value))));
+      pipelines.forEach((name, pipeline) ->
+          values.forEach(value ->
+              more.put(
+                  name.isEmpty() ? value : name + ", " + value, pipeline.set(key + "=" + value))));
       pipelines = more;
     }
     return pipelines;

@@ -132,15 +132,14 @@ class BlendTest {
                 .epochs(20)
                 .with(
                     "training.trainer",
-                    Fixtures.trainer(
-                        objective -> {
-                          Trainer.Stepper stepper = adam.start(objective);
-                          return epoch -> {
-                            double met = stepper.epoch(epoch);
-                            losses.add(objective.loss());
-                            return met;
-                          };
-                        })));
+                    Fixtures.trainer(objective -> {
+                      Trainer.Stepper stepper = adam.start(objective);
+                      return epoch -> {
+                        double met = stepper.epoch(epoch);
+                        losses.add(objective.loss());
+                        return met;
+                      };
+                    })));
     assertThat(1 - result.train().metric("r2")).isCloseTo(2 * losses.get(19), within(1e-10));
   }
 
@@ -207,12 +206,11 @@ class BlendTest {
     Training training = Fixtures.BACKPROP.prepare(OPEN);
     TrainingResult result =
         training
-            .listen(
-                epoch -> {
-                  if (epoch.number() == 300) {
-                    training.cancel();
-                  }
-                })
+            .listen(epoch -> {
+              if (epoch.number() == 300) {
+                training.cancel();
+              }
+            })
             .run();
     assertThat(result.stop()).isEqualTo(StopReason.CANCELLED);
     assertThat(result.train().metric("r2")).isGreaterThan(0.5);

@@ -103,10 +103,9 @@ class ClassicAlgorithmTest {
     double[] parameters() {
       return IntStream.range(0, w.length)
           .boxed()
-          .flatMapToDouble(
-              l ->
-                  DoubleStream.concat(
-                      Stream.of(w[l]).flatMapToDouble(DoubleStream::of), DoubleStream.of(k[l])))
+          .flatMapToDouble(l ->
+              DoubleStream.concat(
+                  Stream.of(w[l]).flatMapToDouble(DoubleStream::of), DoubleStream.of(k[l])))
           .toArray();
     }
   }

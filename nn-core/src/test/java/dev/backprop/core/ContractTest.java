@@ -146,9 +146,8 @@ class ContractTest {
         .containsExactly("lowers the loss");
     assertThat(
             breached(
-                Fixtures.trainer(
-                    objective ->
-                        epoch -> objective.descend(0, objective.rows(), 0.02 * Math.random(), 0))))
+                Fixtures.trainer(objective ->
+                    epoch -> objective.descend(0, objective.rows(), 0.02 * Math.random(), 0))))
         .contains("is repeatable");
     assertThat(
             breached((TrainingListener) epoch -> assertThat(epoch.validationError()).isPresent()))

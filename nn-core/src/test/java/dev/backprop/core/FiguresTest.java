@@ -41,11 +41,10 @@ class FiguresTest {
     Table.Builder table =
         Table.builder().numbers("id", IntStream.range(0, rows.length).asDoubleStream().toArray());
     IntStream.range(0, 8)
-        .forEach(
-            column ->
-                table.numbers(
-                    "x" + column,
-                    IntStream.of(rows).mapToDouble(row -> values[row][column]).toArray()));
+        .forEach(column ->
+            table.numbers(
+                "x" + column,
+                IntStream.of(rows).mapToDouble(row -> values[row][column]).toArray()));
     return table
         .text(
             "y",
@@ -116,10 +115,9 @@ class FiguresTest {
           new Random(1).ints((long) distinct * times, 100_000, 999_999).asDoubleStream().toArray());
     }
     assertThat(BACKPROP.train(memorising(table.build()).epochs(1)).notes())
-        .anyMatch(
-            note ->
-                note.startsWith(
-                    distinct * (times - 1) + " of " + distinct * times + " rows are copies"));
+        .anyMatch(note ->
+            note.startsWith(
+                distinct * (times - 1) + " of " + distinct * times + " rows are copies"));
   }
 
   @Test
@@ -363,10 +361,8 @@ class FiguresTest {
             return true;
           }
         };
-    assertThatThrownBy(
-            () ->
-                BACKPROP.train(
-                    memorising(noise(IntStream.range(0, 20))).with("training.loss", focal)))
+    assertThatThrownBy(() ->
+            BACKPROP.train(memorising(noise(IntStream.range(0, 20))).with("training.loss", focal)))
         .hasMessageContaining("isLogLikelihood");
     assertThat(BACKPROP.check(PluginKind.METRIC, focal).toString()).contains("isLogLikelihood");
   }

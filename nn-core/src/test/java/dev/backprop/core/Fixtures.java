@@ -52,13 +52,12 @@ public final class Fixtures {
   /** Labels each row by the largest of its first few inputs. */
   public static String[] labels(double[][] inputs, int classes) {
     return Stream.of(inputs)
-        .map(
-            row ->
-                "c"
-                    + IntStream.range(0, classes)
-                        .boxed()
-                        .max(Comparator.comparingDouble(column -> row[column]))
-                        .orElseThrow())
+        .map(row ->
+            "c"
+                + IntStream.range(0, classes)
+                    .boxed()
+                    .max(Comparator.comparingDouble(column -> row[column]))
+                    .orElseThrow())
         .toArray(String[]::new);
   }
 
@@ -79,13 +78,12 @@ public final class Fixtures {
   /** Each layer's weights, thresholds and learnt constants, in one array. */
   public static double[] parameters(Model model) {
     return model.layers().stream()
-        .flatMap(
-            layer ->
-                Stream.of(
-                        layer.weights().stream().flatMap(List::stream),
-                        layer.thresholds().stream(),
-                        layer.constants().values().stream())
-                    .flatMap(part -> part))
+        .flatMap(layer ->
+            Stream.of(
+                    layer.weights().stream().flatMap(List::stream),
+                    layer.thresholds().stream(),
+                    layer.constants().values().stream())
+                .flatMap(part -> part))
         .mapToDouble(Double::doubleValue)
         .toArray();
   }
@@ -134,12 +132,11 @@ public final class Fixtures {
             .epochs(0)
             .with(
                 "training.trainer",
-                trainer(
-                    objective -> {
-                      checks.accept(objective);
-                      ran.set(true);
-                      return epoch -> 0;
-                    })));
+                trainer(objective -> {
+                  checks.accept(objective);
+                  ran.set(true);
+                  return epoch -> 0;
+                })));
     assertThat(ran).isTrue();
   }
 

@@ -66,15 +66,14 @@ class FormulaPluginTest {
 
   @Test
   void aSyntaxErrorHasItsLineAndColumn() {
-    assertThatThrownBy(
-            () ->
-                Fixtures.train(
-                    Pipeline.parse(
-                        """
-                        data: xor
-                        network:
-                          activation: {type: formula, expression: "x * tanh(x"}
-                        """)))
+    assertThatThrownBy(() ->
+            Fixtures.train(
+                Pipeline.parse(
+                    """
+                    data: xor
+                    network:
+                      activation: {type: formula, expression: "x * tanh(x"}
+                    """)))
         .isInstanceOf(InputException.class)
         .hasMessageContainingAll("line 3", "column 11 of the formula", "x * tanh(x\n");
   }

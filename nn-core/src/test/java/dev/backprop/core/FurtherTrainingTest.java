@@ -149,10 +149,9 @@ class FurtherTrainingTest {
                         .numbers("y", 1, 2)
                         .text("town", "town0", "Ely")
                         .build()))
-        .forEach(
-            (message, pipeline) ->
-                assertThatThrownBy(() -> BACKPROP.train(pipeline.with("from", file)))
-                    .isInstanceOf(InputException.class)
-                    .hasMessageContaining(message));
+        .forEach((message, pipeline) ->
+            assertThatThrownBy(() -> BACKPROP.train(pipeline.with("from", file)))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining(message));
   }
 }

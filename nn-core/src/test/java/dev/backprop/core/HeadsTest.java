@@ -301,13 +301,12 @@ class HeadsTest {
     Table.Builder table = Table.builder().numbers("x", X);
     Random random = new Random(4);
     Map.of("common", 0.9, "rare", 0.1)
-        .forEach(
-            (name, share) ->
-                table.text(
-                    name,
-                    IntStream.range(0, ROWS)
-                        .mapToObj(row -> random.nextDouble() < share ? "yes" : "no")
-                        .toArray(String[]::new)));
+        .forEach((name, share) ->
+            table.text(
+                name,
+                IntStream.range(0, ROWS)
+                    .mapToObj(row -> random.nextDouble() < share ? "yes" : "no")
+                    .toArray(String[]::new)));
     Evaluation test =
         Fixtures.BACKPROP
             .train(

@@ -128,18 +128,15 @@ class LayersTest {
   @Test
   void aWrongShapeIsExplainedBeforeTheDataIsRead() {
     Pipeline broken = Pipeline.of(Fixtures.write(folder, "empty.csv", "")).target("y");
-    assertThatThrownBy(
-            () ->
-                Fixtures.BACKPROP.prepare(
-                    broken.set(
-                        "network.layers=[{type: dense, units: 32}, "
-                            + formula("x + dense(x, 48)")
-                            + "]")))
+    assertThatThrownBy(() ->
+            Fixtures.BACKPROP.prepare(
+                broken.set(
+                    "network.layers=[{type: dense, units: 32}, "
+                        + formula("x + dense(x, 48)")
+                        + "]")))
         .hasMessageContainingAll("layer 2", "32", "48");
-    assertThatThrownBy(
-            () ->
-                Fixtures.BACKPROP.prepare(
-                    broken.set("network.layers=[" + formula("swsh(x)") + "]")))
+    assertThatThrownBy(() ->
+            Fixtures.BACKPROP.prepare(broken.set("network.layers=[" + formula("swsh(x)") + "]")))
         .hasMessageContainingAll("unknown function 'swsh'", "swish");
     assertThatThrownBy(
             () -> Fixtures.BACKPROP.prepare(broken.hidden(3).set("network.layers=[dense]")))
@@ -230,12 +227,11 @@ class LayersTest {
     Path checkpoint = folder.resolve("checkpoint");
     Training broken = Fixtures.BACKPROP.prepare(pipeline).checkpoint(checkpoint);
     broken
-        .listen(
-            epoch -> {
-              if (epoch.number() == 5) {
-                broken.cancel();
-              }
-            })
+        .listen(epoch -> {
+          if (epoch.number() == 5) {
+            broken.cancel();
+          }
+        })
         .run();
     assertThat(Fixtures.BACKPROP.prepare(pipeline).resume(checkpoint).run().model().members())
         .isEqualTo(whole.members());
@@ -252,12 +248,11 @@ class LayersTest {
         .members()
         .get(0)
         .parameters()
-        .forEach(
-            (name, values) ->
-                assertThat(further.members().get(0).parameters().get(name))
-                    .as(name)
-                    .hasSameSizeAs(values)
-                    .isNotEqualTo(values));
+        .forEach((name, values) ->
+            assertThat(further.members().get(0).parameters().get(name))
+                .as(name)
+                .hasSameSizeAs(values)
+                .isNotEqualTo(values));
   }
 
   @ParameterizedTest
@@ -266,10 +261,9 @@ class LayersTest {
     Map<String, List<Double>> drawn =
         parameters(CURVE.hidden(200, 200).with("network.initialiser", name).epochs(0));
     Map.of("dense1.weights", first, "dense2.weights", second)
-        .forEach(
-            (block, limit) ->
-                assertThat(drawn.get(block).stream().mapToDouble(Math::abs).max().orElseThrow())
-                    .isBetween(0.98 * limit, 1.001 * limit));
+        .forEach((block, limit) ->
+            assertThat(drawn.get(block).stream().mapToDouble(Math::abs).max().orElseThrow())
+                .isBetween(0.98 * limit, 1.001 * limit));
   }
 
   @Test

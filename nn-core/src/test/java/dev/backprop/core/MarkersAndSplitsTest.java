@@ -57,10 +57,8 @@ class MarkersAndSplitsTest {
 
   @Test
   void twoMarkersDoNotHideEachOther() {
-    assertThatThrownBy(
-            () ->
-                Fixtures.train(
-                    file("two.csv", row -> row % 9 == 0 ? -999 : row % 9 == 1 ? -998 : row)))
+    assertThatThrownBy(() ->
+            Fixtures.train(file("two.csv", row -> row % 9 == 0 ? -999 : row % 9 == 1 ? -998 : row)))
         .hasMessageContaining("missing: [-999, -998]");
   }
 
@@ -137,21 +135,20 @@ class MarkersAndSplitsTest {
   void identifiersAndRemarksAreLeftOutButMeasurementsStay() {
     String rows =
         IntStream.range(0, 120)
-            .mapToObj(
-                row ->
-                    row
-                        + ","
-                        + row % 60
-                        + ",N"
-                        + row % 55
-                        + ","
-                        + (row % 9 == 0 ? "the nest had " + row % 4 + " eggs" : "")
-                        + ","
-                        + row * row
-                        + ","
-                        + row % 3
-                        + ","
-                        + row % 7)
+            .mapToObj(row ->
+                row
+                    + ","
+                    + row % 60
+                    + ",N"
+                    + row % 55
+                    + ","
+                    + (row % 9 == 0 ? "the nest had " + row % 4 + " eggs" : "")
+                    + ","
+                    + row * row
+                    + ","
+                    + row % 3
+                    + ","
+                    + row % 7)
             .collect(joining("\n"));
     TrainingResult result =
         Fixtures.BACKPROP.train(

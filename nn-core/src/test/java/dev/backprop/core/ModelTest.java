@@ -192,10 +192,9 @@ class ModelTest {
   })
   void aSealedFileThatMakesNoSenseIsRefused(String part, String nonsense) throws IOException {
     String text = new String(bytes(pets("float32")), StandardCharsets.ISO_8859_1);
-    assertThatThrownBy(
-            () ->
-                Model.load(
-                    resealed(text.replace(part, nonsense).getBytes(StandardCharsets.ISO_8859_1))))
+    assertThatThrownBy(() ->
+            Model.load(
+                resealed(text.replace(part, nonsense).getBytes(StandardCharsets.ISO_8859_1))))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("damaged");
   }
@@ -216,14 +215,13 @@ class ModelTest {
   @Test
   void aFailedWriteLeavesTheOldFileAndNoOther() {
     Path file = Fixtures.write(folder, "old", "whole");
-    assertThatThrownBy(
-            () ->
-                WholeFile.write(
-                    file,
-                    out -> {
-                      out.write(1);
-                      throw new IOException("disk full");
-                    }))
+    assertThatThrownBy(() ->
+            WholeFile.write(
+                file,
+                out -> {
+                  out.write(1);
+                  throw new IOException("disk full");
+                }))
         .hasMessageContainingAll("old could not be written", "disk full");
     assertThat(file).hasContent("whole");
     assertThat(folder.toFile().list()).containsExactly("old");
@@ -234,14 +232,13 @@ class ModelTest {
     List<Path> files =
         IntStream.range(0, 16)
             .parallel()
-            .mapToObj(
-                number -> {
-                  try {
-                    return WholeFile.writeNew(folder, "run", ".model", out -> out.write(number));
-                  } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                  }
-                })
+            .mapToObj(number -> {
+              try {
+                return WholeFile.writeNew(folder, "run", ".model", out -> out.write(number));
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            })
             .toList();
     IntStream.range(0, 16)
         .forEach(
@@ -255,14 +252,13 @@ class ModelTest {
     double[][] serial = Stream.of(x).map(model::predict).toArray(double[][]::new);
     List<CompletableFuture<double[][]>> threads =
         IntStream.range(0, 8)
-            .mapToObj(
-                thread ->
-                    CompletableFuture.supplyAsync(
-                        () ->
-                            thread % 2 == 0
-                                ? model.predict(x)
-                                : Stream.of(x).map(model::predict).toArray(double[][]::new),
-                        task -> new Thread(task).start()))
+            .mapToObj(thread ->
+                CompletableFuture.supplyAsync(
+                    () ->
+                        thread % 2 == 0
+                            ? model.predict(x)
+                            : Stream.of(x).map(model::predict).toArray(double[][]::new),
+                    task -> new Thread(task).start()))
             .toList();
     assertThat(threads).allSatisfy(thread -> assertThat(thread.join()).isEqualTo(serial));
     assertThat(x).isEqualTo(Fixtures.random(1, 2000, 5));

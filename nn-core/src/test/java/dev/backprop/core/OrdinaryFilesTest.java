@@ -64,12 +64,11 @@ class OrdinaryFilesTest {
         List.of(),
         table ->
             IntStream.range(0, table.rows())
-                .forEach(
-                    row ->
-                        answers.add(
-                            table.columns().get(0).isText()
-                                ? table.text(0, row)
-                                : (Object) (Math.rint(1e4 * table.number(0, row)) / 1e4))));
+                .forEach(row ->
+                    answers.add(
+                        table.columns().get(0).isText()
+                            ? table.text(0, row)
+                            : (Object) (Math.rint(1e4 * table.number(0, row)) / 1e4))));
   }
 
   private List<Object> predict(Model model, String text) {
@@ -211,10 +210,8 @@ class OrdinaryFilesTest {
   void everyRowBeforeABadOneIsAnswered(String bad) throws IOException {
     Model model = linear(Pipeline.of(Fixtures.line(20, x -> 100 * x)).target("y"));
     List<Object> answers = new ArrayList<>();
-    assertThatThrownBy(
-            () ->
-                predict(
-                    model, file("new.csv", "x", 300, n -> n == 200 ? bad : "" + n % 9), answers))
+    assertThatThrownBy(() ->
+            predict(model, file("new.csv", "x", 300, n -> n == 200 ? bad : "" + n % 9), answers))
         .hasMessageContaining("row 202");
     assertThat(answers).hasSize(200).endsWith(100.0);
   }
@@ -357,16 +354,11 @@ class OrdinaryFilesTest {
             .set("series={window: 2}")
             .target("v");
     assertThat(linear(unix).forecast().steps(1).text(0, 0)).isEqualTo("1600000060");
-    assertThatThrownBy(
-            () ->
-                linear(
-                    Pipeline.of(
-                            file(
-                                "b.csv",
-                                "week,v",
-                                40,
-                                n -> "Woche " + (41 - n) + " (2024)," + n * n))
-                        .set("series={window: 2}")))
+    assertThatThrownBy(() ->
+            linear(
+                Pipeline.of(
+                        file("b.csv", "week,v", 40, n -> "Woche " + (41 - n) + " (2024)," + n * n))
+                    .set("series={window: 2}")))
         .hasMessageContaining("counts down");
   }
 
@@ -376,13 +368,11 @@ class OrdinaryFilesTest {
         linear(
             Pipeline.of(file("a.csv", "t,v", 40, n -> n + "," + 3 * n)).set("series={window: 1}"));
     List<Object> answers = new ArrayList<>();
-    assertThatThrownBy(
-            () ->
-                predict(
-                    model,
-                    file(
-                        "new.csv", "t,v", 30, n -> 40 + n - (n == 20 ? 1 : 0) + "," + 3 * (40 + n)),
-                    answers))
+    assertThatThrownBy(() ->
+            predict(
+                model,
+                file("new.csv", "t,v", 30, n -> 40 + n - (n == 20 ? 1 : 0) + "," + 3 * (40 + n)),
+                answers))
         .hasMessageContaining("row 22");
     assertThat(answers).hasSize(20).endsWith(177.0);
   }

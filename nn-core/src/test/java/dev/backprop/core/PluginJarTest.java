@@ -214,8 +214,8 @@ class PluginJarTest {
             .source(
                 "JsonFactory",
                 """
-                package com.fasterxml.jackson.core;
-                public final class JsonFactory { public static String edition() { return "private-jackson"; } }
+                package tools.jackson.core;
+                public final class TokenStreamFactory { public static String edition() { return "private-jackson"; } }
                 """)
             .build(folder.resolve("plugins/mine/jackson-core-0.1.jar"));
     softsign(
@@ -226,7 +226,7 @@ class PluginJarTest {
                   Class.forName("com.google.inject.Guice");
                   return "sees-guice";
                 } catch (ClassNotFoundException expected) {
-                  return com.fasterxml.jackson.core.JsonFactory.edition();
+                  return tools.jackson.core.TokenStreamFactory.edition();
                 }
                 """))
         .against(jackson)

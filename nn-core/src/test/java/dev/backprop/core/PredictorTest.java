@@ -3,7 +3,6 @@ package dev.backprop.core;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.jr.ob.JSON;
 import dev.backprop.api.InputException;
 import dev.backprop.api.Plugin;
 import dev.backprop.runtime.Predictor;
@@ -15,6 +14,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.jr.ob.JSON;
 
 /** The runtime by itself, beside the core that trained its models. */
 class PredictorTest {
@@ -39,7 +39,7 @@ class PredictorTest {
                 org.objectweb.asm.Type.class,
                 org.objectweb.asm.commons.Method.class,
                 JSON.class,
-                com.fasterxml.jackson.core.JsonFactory.class,
+                tools.jackson.core.TokenStreamFactory.class,
                 com.google.common.hash.BloomFilter.class,
                 org.slf4j.Logger.class)
             .map(type -> type.getProtectionDomain().getCodeSource().getLocation())

@@ -3,7 +3,6 @@ package dev.backprop.core;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import com.fasterxml.jackson.jr.ob.JSON;
 import dev.backprop.api.Objective;
 import dev.backprop.api.Trainer;
 import java.io.IOException;
@@ -12,6 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.jr.ob.JSON;
 
 /** Follows PyTorch's optimisers from the same start. The script beside the fixture made it. */
 class PyTorchTest {
@@ -86,10 +86,9 @@ class PyTorchTest {
   private static double[][] matrix(Object json) {
     return ((List<?>) json)
         .stream()
-            .map(
-                row ->
-                    ((List<?>) row)
-                        .stream().mapToDouble(cell -> ((Number) cell).doubleValue()).toArray())
+            .map(row ->
+                ((List<?>) row)
+                    .stream().mapToDouble(cell -> ((Number) cell).doubleValue()).toArray())
             .toArray(double[][]::new);
   }
 }

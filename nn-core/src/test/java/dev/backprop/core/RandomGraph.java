@@ -55,9 +55,7 @@ public final class RandomGraph extends PluginFactory<NetworkLayer, RandomGraph.O
         for (int step = 0; step < 14; step++) {
           // Recent values are likelier, which makes the graph deep as well as wide.
           Supplier<Value> earlier =
-              () ->
-                  values.get(
-                      Math.max(random.nextInt(values.size()), random.nextInt(values.size())));
+              () -> values.get(random.ints(2, 0, values.size()).max().orElseThrow());
           values.add(next(earlier.get(), earlier.get(), random, options.portable()));
         }
         List<Value> last = new ArrayList<>(values.subList(values.size() - 4, values.size()));

@@ -129,17 +129,16 @@ class RegularisationTest {
   @Test
   void theRunningMeanIsKeptButNotTrainedFrom() {
     Trainer counting =
-        Fixtures.trainer(
-            objective ->
-                epoch -> {
-                  objective
-                      .parameters()
-                      .write(
-                          DoubleStream.of(objective.parameters().read())
-                              .map(weight -> weight + 1)
-                              .toArray());
-                  return 0;
-                });
+        Fixtures.trainer(objective ->
+            epoch -> {
+              objective
+                  .parameters()
+                  .write(
+                      DoubleStream.of(objective.parameters().read())
+                          .map(weight -> weight + 1)
+                          .toArray());
+              return 0;
+            });
     Pipeline pipeline =
         Fixtures.literal(Pipeline.of(X, Y))
             .hidden()

@@ -50,21 +50,19 @@ class ResumeTest {
 
   private static TrainingResult cancelAfter(Training training, int last) {
     return training
-        .listen(
-            epoch -> {
-              if (epoch.number() == last) {
-                training.cancel();
-              }
-            })
+        .listen(epoch -> {
+          if (epoch.number() == last) {
+            training.cancel();
+          }
+        })
         .run();
   }
 
   static Stream<Arguments> trainers() {
     Stream<String> plain =
         BACKPROP.plugins().stream()
-            .filter(
-                plugin ->
-                    plugin.kind() == PluginKind.TRAINER && !plugin.name().equals("least-squares"))
+            .filter(plugin ->
+                plugin.kind() == PluginKind.TRAINER && !plugin.name().equals("least-squares"))
             .map(plugin -> "training={trainer: " + plugin.name() + "}");
     return Stream.concat(
             plain,

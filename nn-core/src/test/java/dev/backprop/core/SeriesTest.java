@@ -338,12 +338,8 @@ class SeriesTest {
     Dataset whole = Fixtures.BACKPROP.dataset(file("t,u\n" + rows(90, 110, t -> t + "," + u[t])));
     assertThat(column(model.forecast().future(whole).steps(10), "y"))
         .containsExactly(Arrays.copyOfRange(y, 100, 110), within(1e-9));
-    assertThatThrownBy(
-            () ->
-                model
-                    .forecast()
-                    .future(Table.builder().numbers("u", 1, Double.NaN).build())
-                    .steps(2))
+    assertThatThrownBy(() ->
+            model.forecast().future(Table.builder().numbers("u", 1, Double.NaN).build()).steps(2))
         .hasMessageContaining("a value is missing");
     assertThatThrownBy(() -> model.forecast().steps(3))
         .hasMessageContaining("future values of 'u'");

@@ -42,12 +42,11 @@ class SignalsTest {
         row -> {
           int place = 5 + random.nextInt(50);
           return IntStream.range(0, 60)
-              .mapToDouble(
-                  t ->
-                      0.2 * random.nextGaussian()
-                          + (row % 2 == 0 ? 1 : -1)
-                              * (t - place)
-                              * Math.exp(-(t - place) * (t - place) / 6.0))
+              .mapToDouble(t ->
+                  0.2 * random.nextGaussian()
+                      + (row % 2 == 0 ? 1 : -1)
+                          * (t - place)
+                          * Math.exp(-(t - place) * (t - place) / 6.0))
               .toArray();
         });
     return Pipeline.of(
@@ -82,13 +81,12 @@ class SignalsTest {
     int[] kernel = {2, 2, 2, -1, -1, -1, -1, -1, -1};
     long above =
         IntStream.range(0, 40)
-            .filter(
-                t ->
-                    IntStream.range(0, 9)
-                            .filter(tap -> t + tap >= 4 && t + tap < 44)
-                            .mapToDouble(tap -> kernel[tap] * signal[t + tap - 4])
-                            .sum()
-                        > 0.3)
+            .filter(t ->
+                IntStream.range(0, 9)
+                        .filter(tap -> t + tap >= 4 && t + tap < 44)
+                        .mapToDouble(tap -> kernel[tap] * signal[t + tap - 4])
+                        .sum()
+                    > 0.3)
             .count();
     assertThat(
             transform(Map.of("type", "convolutions", "features", 168)).apply(signal, thresholds)[0])

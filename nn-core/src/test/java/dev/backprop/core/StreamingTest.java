@@ -46,24 +46,23 @@ class StreamingTest {
     public Stream<Table> read(List<Column> columns) {
       Table all = whole.select(columns);
       return IntStream.iterate(0, first -> first < all.rows(), first -> first + size)
-          .mapToObj(
-              first -> {
-                Table.Builder batch = Table.builder();
-                for (int index = 0; index < columns.size(); index++) {
-                  int column = index;
-                  IntStream rows = IntStream.range(first, Math.min(all.rows(), first + size));
-                  if (columns.get(column).isText()) {
-                    batch.text(
-                        columns.get(column).name(),
-                        rows.mapToObj(row -> all.text(column, row)).toArray(String[]::new));
-                  } else {
-                    batch.numbers(
-                        columns.get(column).name(),
-                        rows.mapToDouble(row -> all.number(column, row)).toArray());
-                  }
-                }
-                return batch.build();
-              });
+          .mapToObj(first -> {
+            Table.Builder batch = Table.builder();
+            for (int index = 0; index < columns.size(); index++) {
+              int column = index;
+              IntStream rows = IntStream.range(first, Math.min(all.rows(), first + size));
+              if (columns.get(column).isText()) {
+                batch.text(
+                    columns.get(column).name(),
+                    rows.mapToObj(row -> all.text(column, row)).toArray(String[]::new));
+              } else {
+                batch.numbers(
+                    columns.get(column).name(),
+                    rows.mapToDouble(row -> all.number(column, row)).toArray());
+              }
+            }
+            return batch.build();
+          });
     }
   }
 
@@ -80,11 +79,10 @@ class StreamingTest {
                 .map(column -> new Column(column.name(), Column.Type.TEXT))
                 .toList());
     return IntStream.range(0, text.rows())
-        .mapToObj(
-            row ->
-                IntStream.range(0, text.columns().size())
-                    .mapToObj(column -> text.text(column, row))
-                    .collect(joining(",")))
+        .mapToObj(row ->
+            IntStream.range(0, text.columns().size())
+                .mapToObj(column -> text.text(column, row))
+                .collect(joining(",")))
         .toList();
   }
 

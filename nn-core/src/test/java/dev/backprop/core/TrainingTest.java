@@ -45,12 +45,11 @@ class TrainingTest {
         .split(0.25, 0)
         .with(
             "training.trainer",
-            Fixtures.trainer(
-                objective ->
-                    epoch -> {
-                      objective.parameters().write(new double[] {1, errors[epoch - 1]});
-                      return objective.loss();
-                    }))
+            Fixtures.trainer(objective ->
+                epoch -> {
+                  objective.parameters().write(new double[] {1, errors[epoch - 1]});
+                  return objective.loss();
+                }))
         .epochs(errors.length);
   }
 
@@ -172,12 +171,11 @@ class TrainingTest {
     Training training = Fixtures.BACKPROP.prepare(LINE.epochs(1_000_000));
     TrainingResult result =
         training
-            .listen(
-                epoch -> {
-                  if (epoch.number() == 7) {
-                    CompletableFuture.runAsync(training::cancel).join();
-                  }
-                })
+            .listen(epoch -> {
+              if (epoch.number() == 7) {
+                CompletableFuture.runAsync(training::cancel).join();
+              }
+            })
             .run();
     assertThat(List.of(result.stop(), result.epochs())).containsExactly(StopReason.CANCELLED, 7);
     assertThat(Fixtures.parameters(result.model())).isEqualTo(Fixtures.parameters(LINE.epochs(7)));
@@ -200,10 +198,9 @@ class TrainingTest {
     Pipeline pipeline =
         Pipeline.of("signals").hidden(9).with("training.trainer", trainer).epochs(5);
     List<CompletableFuture<double[]>> runs =
-        Stream.generate(
-                () ->
-                    CompletableFuture.supplyAsync(
-                        () -> Fixtures.parameters(pipeline), task -> new Thread(task).start()))
+        Stream.generate(() ->
+                CompletableFuture.supplyAsync(
+                    () -> Fixtures.parameters(pipeline), task -> new Thread(task).start()))
             .limit(4)
             .toList();
     double[] alone = Fixtures.parameters(pipeline);

@@ -73,14 +73,12 @@ class TrustTest {
   void fewValidationRowsDoNotFlatterTheModel() {
     double r2 =
         IntStream.range(0, 10)
-            .mapToObj(
-                seed ->
-                    Pipeline.of(Fixtures.random(seed, 20, 5), Fixtures.random(100 + seed, 20, 1))
-                        .set("split={folds: 10, test: 0}")
-                        .epochs(60))
-            .mapToDouble(
-                pipeline ->
-                    Fixtures.BACKPROP.train(pipeline).validation().orElseThrow().metric("r2"))
+            .mapToObj(seed ->
+                Pipeline.of(Fixtures.random(seed, 20, 5), Fixtures.random(100 + seed, 20, 1))
+                    .set("split={folds: 10, test: 0}")
+                    .epochs(60))
+            .mapToDouble(pipeline ->
+                Fixtures.BACKPROP.train(pipeline).validation().orElseThrow().metric("r2"))
             .average()
             .orElseThrow();
     assertThat(r2).isNegative();

@@ -119,15 +119,14 @@ public final class Predictor {
           .filter(plugin -> kind.isInstance(plugin) && plugin.name().equals(name))
           .findFirst()
           .map(plugin -> new GivenPlugin<>(kind.cast(plugin)))
-          .orElseThrow(
-              () ->
-                  new InputException(
-                      "the model calls the "
-                          + kind.getSimpleName()
-                          + " "
-                          + Cells.quote(name)
-                          + ", which is Java code; pass it to load, or open the model with"
-                          + " nn-core"));
+          .orElseThrow(() ->
+              new InputException(
+                  "the model calls the "
+                      + kind.getSimpleName()
+                      + " "
+                      + Cells.quote(name)
+                      + ", which is Java code; pass it to load, or open the model with"
+                      + " nn-core"));
     }
   }
 }

@@ -82,14 +82,13 @@ public class ActivationBenchmark {
     Backprop.Builder settings =
         Backprop.builder()
             .kernels(Kernels.VECTOR)
-            .module(
-                binder -> {
-                  PluginBinder.add(binder).toInstance(new Softsign());
-                  PluginBinder.add(binder)
-                      .toInstance(new Other("atan", Math::atan, x -> 1 / (1 + x * x)));
-                  PluginBinder.add(binder)
-                      .toInstance(new Other("cosine", Math::cos, x -> -Math.sin(x)));
-                });
+            .module(binder -> {
+              PluginBinder.add(binder).toInstance(new Softsign());
+              PluginBinder.add(binder)
+                  .toInstance(new Other("atan", Math::atan, x -> 1 / (1 + x * x)));
+              PluginBinder.add(binder)
+                  .toInstance(new Other("cosine", Math::cos, x -> -Math.sin(x)));
+            });
     Function<String, Epochs> using =
         function ->
             new Epochs(

@@ -126,10 +126,9 @@ public final class Horizons {
       columns.put(
           column.name(),
           tables.stream()
-              .flatMapToDouble(
-                  table ->
-                      IntStream.range(0, table.rows())
-                          .mapToDouble(row -> table.number(wanted.indexOf(column), row)))
+              .flatMapToDouble(table ->
+                  IntStream.range(0, table.rows())
+                      .mapToDouble(row -> table.number(wanted.indexOf(column), row)))
               .toArray());
     }
     return columns;

@@ -52,10 +52,8 @@ public final class Lap {
     Function<double[][], double[][][]> batched =
         rows ->
             IntStream.iterate(0, from -> from < rows.length, from -> from + workload.batch())
-                .mapToObj(
-                    from ->
-                        Arrays.copyOfRange(
-                            rows, from, Math.min(rows.length, from + workload.batch())))
+                .mapToObj(from ->
+                    Arrays.copyOfRange(rows, from, Math.min(rows.length, from + workload.batch())))
                 .toArray(double[][][]::new);
     double[][][] inputBatches = batched.apply(inputs);
     double[][][] answerBatches = batched.apply(answers);

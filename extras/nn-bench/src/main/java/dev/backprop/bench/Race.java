@@ -58,10 +58,8 @@ public final class Race {
                 args[0],
                 workload,
                 peers.stream()
-                    .filter(
-                        peer ->
-                            peer.text("workload").equals(name)
-                                && peer.text("value").matches("[\\d.]+"))
+                    .filter(peer ->
+                        peer.text("workload").equals(name) && peer.text("value").matches("[\\d.]+"))
                     .toList());
       }
     }
@@ -83,26 +81,24 @@ public final class Race {
     Result best = Collections.max(ours, Comparator.comparingDouble(Result::rate));
     Optional<Result> rival =
         peers.stream()
-            .map(
-                peer ->
-                    new Result(
-                        peer.text("peer"),
-                        peer.integer("threads"),
-                        workload.text("unit").equals("s")
-                            ? 1 / peer.number("value")
-                            : peer.number("value"),
-                        Double.NaN))
+            .map(peer ->
+                new Result(
+                    peer.text("peer"),
+                    peer.integer("threads"),
+                    workload.text("unit").equals("s")
+                        ? 1 / peer.number("value")
+                        : peer.number("value"),
+                    Double.NaN))
             .max(Comparator.comparingDouble(Result::rate));
     String expected = workload.text("expected_error");
     boolean right =
         ours.stream()
-            .allMatch(
-                result ->
-                    expected.equals("-")
-                        || (expected.startsWith("<")
-                            ? result.error() < Double.parseDouble(expected.substring(1))
-                            : Math.abs(result.error() / Double.parseDouble(expected) - 1)
-                                <= TOLERANCE));
+            .allMatch(result ->
+                expected.equals("-")
+                    || (expected.startsWith("<")
+                        ? result.error() < Double.parseDouble(expected.substring(1))
+                        : Math.abs(result.error() / Double.parseDouble(expected) - 1)
+                            <= TOLERANCE));
     System.out.printf(
         Locale.ROOT,
         "| %s, %s | %s | %s | %s | %.4g | %s%s |%n",
@@ -143,7 +139,7 @@ public final class Race {
     if (lap.waitFor() != 0) {
       throw new IOException(name + " failed:\n" + String.join("\n", lines));
     }
-    String[] figures = lines.get(lines.size() - 1).split("\t", -1);
+    String[] figures = lines.getLast().split("\t", -1);
     return new Result("", threads, Double.parseDouble(figures[0]), Double.parseDouble(figures[1]));
   }
 }

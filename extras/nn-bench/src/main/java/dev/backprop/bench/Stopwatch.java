@@ -43,15 +43,13 @@ final class Stopwatch {
     Training training = backprop.prepare(pipeline.epochs(Integer.MAX_VALUE));
     AtomicReference<Stopwatch> stopwatch = new AtomicReference<>();
     training
-        .listen(
-            epoch -> {
-              if (requireNonNull(
-                      stopwatch.updateAndGet(
-                          started -> started == null ? new Stopwatch() : started))
-                  .passed(rows)) {
-                training.cancel();
-              }
-            })
+        .listen(epoch -> {
+          if (requireNonNull(
+                  stopwatch.updateAndGet(started -> started == null ? new Stopwatch() : started))
+              .passed(rows)) {
+            training.cancel();
+          }
+        })
         .run();
     return requireNonNull(stopwatch.get()).rowsPerSecond();
   }

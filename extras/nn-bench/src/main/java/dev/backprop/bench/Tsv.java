@@ -38,12 +38,11 @@ final class Tsv {
     String[] header = lines.get(0);
     return lines.stream()
         .skip(1)
-        .map(
-            cells ->
-                new Row(
-                    IntStream.range(0, header.length)
-                        .boxed()
-                        .collect(Collectors.toMap(index -> header[index], index -> cells[index]))))
+        .map(cells ->
+            new Row(
+                IntStream.range(0, header.length)
+                    .boxed()
+                    .collect(Collectors.toMap(index -> header[index], index -> cells[index]))))
         .toList();
   }
 }

@@ -50,7 +50,7 @@ record Workload(
   }
 
   int outputs() {
-    return shape.get(shape.size() - 1);
+    return shape.getLast();
   }
 
   /** Uniform from −1 to 1, from seed 0. */
@@ -83,19 +83,18 @@ record Workload(
     double[][] inputs = inputs();
     double[][] answers = model.predict(inputs);
     return IntStream.range(0, rows)
-            .mapToDouble(
-                row -> {
-                  if (output.equals("softmax")) {
-                    return -Math.log(
-                        answers[row][
-                            model.classes("label").indexOf(Integer.toString(label(inputs[row])))]);
-                  }
-                  double[] targets = targets(inputs[row]);
-                  return IntStream.range(0, outputs())
-                          .mapToDouble(unit -> Math.pow(answers[row][unit] - targets[unit], 2))
-                          .sum()
-                      / outputs();
-                })
+            .mapToDouble(row -> {
+              if (output.equals("softmax")) {
+                return -Math.log(
+                    answers[row][
+                        model.classes("label").indexOf(Integer.toString(label(inputs[row])))]);
+              }
+              double[] targets = targets(inputs[row]);
+              return IntStream.range(0, outputs())
+                      .mapToDouble(unit -> Math.pow(answers[row][unit] - targets[unit], 2))
+                      .sum()
+                  / outputs();
+            })
             .sum()
         / rows;
   }

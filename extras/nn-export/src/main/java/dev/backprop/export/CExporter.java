@@ -68,17 +68,16 @@ public final class CExporter implements Exporter {
               "struct label",
               "labels" + text,
               spellings.stream()
-                  .map(
-                      each ->
-                          "{"
-                              + literal(each.text())
-                              + ", "
-                              + each.code()
-                              + ", "
-                              + (each.anyCase() ? 1 : 0)
-                              + ", "
-                              + (each.anyZeros() ? 1 : 0)
-                              + "}")));
+                  .map(each ->
+                      "{"
+                          + literal(each.text())
+                          + ", "
+                          + each.code()
+                          + ", "
+                          + (each.anyCase() ? 1 : 0)
+                          + ", "
+                          + (each.anyZeros() ? 1 : 0)
+                          + "}")));
       code.append(
           "%s = code_of(texts[%s], labels%2$s, %s, &unseen);\n"
               .formatted(steps.value(0, Integer.toString(index)), text++, spellings.size()));

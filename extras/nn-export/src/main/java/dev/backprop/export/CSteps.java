@@ -180,13 +180,12 @@ final class CSteps {
   static StringBuilder array(String type, String name, Stream<String> items) {
     StringBuilder text = new StringBuilder("static const " + type + " " + name + "[] = {");
     int[] lineStart = {-LINE};
-    items.forEach(
-        item -> {
-          if (text.length() - lineStart[0] >= LINE) {
-            lineStart[0] = text.append("\n ").length();
-          }
-          text.append(' ').append(item).append(',');
-        });
+    items.forEach(item -> {
+      if (text.length() - lineStart[0] >= LINE) {
+        lineStart[0] = text.append("\n ").length();
+      }
+      text.append(' ').append(item).append(',');
+    });
     return text.append("\n};\n\n");
   }
 

@@ -49,12 +49,11 @@ abstract class Dialect {
           operation.operands().stream().map(operand -> value(operand, variables, seen)).toList();
       name =
           expansion(operation.operator())
-              .map(expanded -> value(expanded, unused -> operands.get(0)))
-              .orElseGet(
-                  () ->
-                      assigned.computeIfAbsent(
-                          List.of(operation.operator(), operands),
-                          unused -> assign(operation.operator(), operands)));
+              .map(expanded -> value(expanded, _ -> operands.get(0)))
+              .orElseGet(() ->
+                  assigned.computeIfAbsent(
+                      List.of(operation.operator(), operands),
+                      _ -> assign(operation.operator(), operands)));
       seen.put(formula, name);
     }
     return name;

@@ -42,19 +42,14 @@ final class OnnxFile {
     /** The value is a whole number, a float, text, bytes, a message, or a collection of those. */
     Message with(int number, Object value) {
       UnknownFieldSet.Field.Builder field =
-          fields.computeIfAbsent(number, unused -> UnknownFieldSet.Field.newBuilder());
-      if (value instanceof Collection<?> items) {
-        items.forEach(item -> with(number, item));
-      } else if (value instanceof Float real) {
-        field.addFixed32(Float.floatToIntBits(real));
-      } else if (value instanceof Integer whole) {
-        field.addVarint(whole);
-      } else if (value instanceof String text) {
-        field.addLengthDelimited(ByteString.copyFromUtf8(text));
-      } else if (value instanceof ByteBuffer bytes) {
-        field.addLengthDelimited(ByteString.copyFrom(bytes.rewind()));
-      } else {
-        field.addLengthDelimited(((Message) value).build().toByteString());
+          fields.computeIfAbsent(number, _ -> UnknownFieldSet.Field.newBuilder());
+      switch (value) {
+        case Collection<?> items -> items.forEach(item -> with(number, item));
+        case Float real -> field.addFixed32(Float.floatToIntBits(real));
+        case Integer whole -> field.addVarint(whole);
+        case String text -> field.addLengthDelimited(ByteString.copyFromUtf8(text));
+        case ByteBuffer bytes -> field.addLengthDelimited(ByteString.copyFrom(bytes.rewind()));
+        default -> field.addLengthDelimited(((Message) value).build().toByteString());
       }
       return this;
     }

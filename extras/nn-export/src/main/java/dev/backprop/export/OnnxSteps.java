@@ -76,24 +76,22 @@ final class OnnxSteps {
     boolean float32 = step.float32();
     ModelGraph.Work work = step.work();
     List<String> sources = work.sources().stream().map(source -> value(source, float32)).toList();
-    if (work instanceof ModelGraph.Inputs) {
-      return file.concatenate(model.inputs().stream().map(this::input).toList());
-    } else if (work instanceof ModelGraph.Constants constants) {
-      return file.numbers(constants.values(), step.width(), float32);
-    } else if (work instanceof ModelGraph.Gather gather) {
-      return file.gather(sources.get(0), gather.positions());
-    } else if (work instanceof ModelGraph.Apply apply) {
-      return apply(apply, sources, float32);
-    } else if (work instanceof ModelGraph.Reduce reduce) {
-      return file.reduce(reduce.operator(), sources.get(0));
-    } else if (work instanceof ModelGraph.Affine affine) {
-      return file.node(
-          "Sub",
+    return switch (work) {
+      case ModelGraph.Inputs _ ->
+          file.concatenate(model.inputs().stream().map(this::input).toList());
+      case ModelGraph.Constants constants ->
+          file.numbers(constants.values(), step.width(), float32);
+      case ModelGraph.Gather gather -> file.gather(sources.get(0), gather.positions());
+      case ModelGraph.Apply apply -> apply(apply, sources, float32);
+      case ModelGraph.Reduce reduce -> file.reduce(reduce.operator(), sources.get(0));
+      case ModelGraph.Affine affine ->
           file.node(
-              "MatMul", sources.get(0), file.numbers(affine.weights(), step.width(), float32)),
-          file.numbers(affine.thresholds(), step.width(), float32));
-    }
-    return file.concatenate(sources);
+              "Sub",
+              file.node(
+                  "MatMul", sources.get(0), file.numbers(affine.weights(), step.width(), float32)),
+              file.numbers(affine.thresholds(), step.width(), float32));
+      default -> file.concatenate(sources);
+    };
   }
 
   private String input(ModelGraph.Input input) {
@@ -106,10 +104,9 @@ final class OnnxSteps {
     Map<String, Float> codes = new LinkedHashMap<>();
     for (Spelling spelling : Spelling.of(input)) {
       Stream.of(spelling.text(), " " + spelling.text(), spelling.text() + " ")
-          .forEach(
-              text ->
-                  codes.put(
-                      text, spelling.code() == LabelMatcher.UNKNOWN ? Float.NaN : spelling.code()));
+          .forEach(text ->
+              codes.put(
+                  text, spelling.code() == LabelMatcher.UNKNOWN ? Float.NaN : spelling.code()));
     }
     Map<String, Float> known = new LinkedHashMap<>(codes);
     known.replaceAll((text, code) -> 0f);

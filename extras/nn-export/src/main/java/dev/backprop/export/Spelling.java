@@ -28,15 +28,14 @@ record Spelling(String text, int code, boolean anyCase, boolean anyZeros) {
     return input
         .spellings()
         .filter(text -> !matcher.isUnseen(text))
-        .map(
-            text ->
-                new Spelling(
-                    text,
-                    matcher.indexOf(text),
-                    requireNonNull(byCase.get(text.toLowerCase(Locale.ROOT))).size() == 1,
-                    LabelMatcher.isNumber(text)
-                        && text.equals(withoutZeros(text))
-                        && requireNonNull(byValue.get(text)).size() == 1))
+        .map(text ->
+            new Spelling(
+                text,
+                matcher.indexOf(text),
+                requireNonNull(byCase.get(text.toLowerCase(Locale.ROOT))).size() == 1,
+                LabelMatcher.isNumber(text)
+                    && text.equals(withoutZeros(text))
+                    && requireNonNull(byValue.get(text)).size() == 1))
         .toList();
   }
 

@@ -59,22 +59,20 @@ final class Templates {
   static String listInputs(List<ModelGraph.Input> inputs) {
     return list(
         inputs.stream()
-            .map(
-                input ->
-                    input.column().name()
-                        + (input.column().type() == Column.Type.DATE ? " (days since 1970)" : "")));
+            .map(input ->
+                input.column().name()
+                    + (input.column().type() == Column.Type.DATE ? " (days since 1970)" : "")));
   }
 
   /** Lines of a comment that list the answers. */
   static String listAnswers(ModelGraph model) {
     return list(
         model.targets().stream()
-            .flatMap(
-                target ->
-                    model.classifies()
-                        ? target.classes().stream()
-                            .map(label -> "p(" + target.name() + "=" + label + ")")
-                        : Stream.of(target.name())));
+            .flatMap(target ->
+                model.classifies()
+                    ? target.classes().stream()
+                        .map(label -> "p(" + target.name() + "=" + label + ")")
+                    : Stream.of(target.name())));
   }
 
   /**

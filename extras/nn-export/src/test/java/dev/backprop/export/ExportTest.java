@@ -54,7 +54,7 @@ class ExportTest {
   @TempDir Path folder;
 
   /** A model, its inputs for some rows, and what it should say of them. */
-  private record Case(Model model, Table inputs, Answers expected) {
+  record Case(Model model, Table inputs, Answers expected) {
     static Case of(Pipeline pipeline, Table rows) {
       Model model = BACKPROP.train(pipeline).model();
       return new Case(model, rows.select(model.neededInputs()), Answers.of(model.predict(rows)));
@@ -183,11 +183,10 @@ class ExportTest {
     for (String precision : List.of("precision=float32", "precision=float64")) {
       String members =
           Stream.concat(activations.stream(), Stream.of(everyOperator))
-              .map(
-                  name ->
-                      "{network: {hidden: [5, 3], activation: "
-                          + name
-                          + "}, training: {stop: {epochs: 20}}}")
+              .map(name ->
+                  "{network: {hidden: [5, 3], activation: "
+                      + name
+                      + "}, training: {stop: {epochs: 20}}}")
               .collect(joining(", "));
       cases.put(
           "a network of each activation, " + precision,
@@ -218,11 +217,10 @@ class ExportTest {
     for (String precision : List.of("float32", "float64")) {
       String members =
           IntStream.range(0, 12)
-              .mapToObj(
-                  seed ->
-                      "{network: {layers: [{type: random-graph, seed: "
-                          + seed
-                          + ", portable: true}]}, training: {stop: {epochs: 2}}}")
+              .mapToObj(seed ->
+                  "{network: {layers: [{type: random-graph, seed: "
+                      + seed
+                      + ", portable: true}]}, training: {stop: {epochs: 2}}}")
               .collect(joining(", "));
       cases.put(
           "random graphs in " + precision,
@@ -236,11 +234,10 @@ class ExportTest {
     cases.put("a series", ExportTest::series);
     cases.put("signals with gaps", () -> Case.of(ofSignals("[]"), signals()));
     return cases.entrySet().stream()
-        .flatMap(
-            entry -> {
-              Named<Case> made = Named.of(entry.getKey(), entry.getValue().get());
-              return FORMATS.stream().map(format -> Arguments.of(format, made));
-            });
+        .flatMap(entry -> {
+          Named<Case> made = Named.of(entry.getKey(), entry.getValue().get());
+          return FORMATS.stream().map(format -> Arguments.of(format, made));
+        });
   }
 
   private Path export(Model model, Object format, String name) throws IOException {
@@ -331,19 +328,18 @@ class ExportTest {
             Runtimes.c(export(typed.model(), "c", "Net.c"), typed.inputs(), 1, 0),
             texts.size() - nowhere.size(),
             Runtimes.java(export(typed.model(), "java", "Net.java"), "Net", typed.inputs(), false));
-    byMatches.forEach(
-        (matches, found) -> {
-          for (int row = 0; row < texts.size(); row++) {
-            assertThat(found.unseen().get(row))
-                .as("%s among %d", texts.get(row), matches)
-                .isEqualTo(row < matches ? 0 : 1);
-            assertThat(found.numbers().get(row).get(0))
-                .as(texts.get(row))
-                .isCloseTo(
-                    typed.expected().numbers().get(row < matches ? row : texts.size() - 1).get(0),
-                    within(1e-5));
-          }
-        });
+    byMatches.forEach((matches, found) -> {
+      for (int row = 0; row < texts.size(); row++) {
+        assertThat(found.unseen().get(row))
+            .as("%s among %d", texts.get(row), matches)
+            .isEqualTo(row < matches ? 0 : 1);
+        assertThat(found.numbers().get(row).get(0))
+            .as(texts.get(row))
+            .isCloseTo(
+                typed.expected().numbers().get(row < matches ? row : texts.size() - 1).get(0),
+                within(1e-5));
+      }
+    });
   }
 
   @ParameterizedTest
@@ -372,11 +368,10 @@ class ExportTest {
     Map.of(
             "the transform 'spectrum'", ofSignals("[spectrum]"),
             "the activation 'cube'", ofSignals("[]").with("network.activation", cube))
-        .forEach(
-            (part, pipeline) ->
-                assertThatThrownBy(() -> export(BACKPROP.train(pipeline).model(), format, "old"))
-                    .isInstanceOf(InputException.class)
-                    .hasMessageContaining(format + " cannot express " + part));
+        .forEach((part, pipeline) ->
+            assertThatThrownBy(() -> export(BACKPROP.train(pipeline).model(), format, "old"))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining(format + " cannot express " + part));
     assertThat(folder.resolve("old")).hasBinaryContent(before);
     Files.writeString(folder.resolve("mine"), "int main;");
     assertThatThrownBy(() -> export(model, format, "mine")).hasMessageContaining("not replaced");

@@ -35,13 +35,12 @@ public final class Experiments {
     List<String> varied = new ArrayList<>(variations);
     JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
     return comparing(recipe, varied, metric)
-        .dispatch(
-            requests ->
-                Framework.unwrapping(
-                    context
-                            .parallelize(requests, requests.size())
-                            .map(request -> comparing(recipe, varied, metric).answer(request))
-                        ::collect));
+        .dispatch(requests ->
+            Framework.unwrapping(
+                context
+                        .parallelize(requests, requests.size())
+                        .map(request -> comparing(recipe, varied, metric).answer(request))
+                    ::collect));
   }
 
   /**

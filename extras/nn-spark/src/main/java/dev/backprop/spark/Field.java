@@ -87,10 +87,8 @@ record Field(StructField field, String name, int size) implements Serializable {
     Set<String> wanted =
         columns.stream().map(column -> Cells.nameKey(column.name())).collect(Collectors.toSet());
     return fields.stream()
-        .filter(
-            field ->
-                field.columns().stream()
-                    .anyMatch(own -> wanted.contains(Cells.nameKey(own.name()))))
+        .filter(field ->
+            field.columns().stream().anyMatch(own -> wanted.contains(Cells.nameKey(own.name()))))
         .toList();
   }
 

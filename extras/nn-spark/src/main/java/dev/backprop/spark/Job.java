@@ -106,17 +106,15 @@ public final class Job {
         .setOut(out)
         .setErr(err)
         .setExpandAtFiles(false)
-        .setExecutionExceptionHandler(
-            (failure, command, parsed) -> {
-              for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-                if (cause instanceof InputException
-                    || cause instanceof java.io.FileNotFoundException) {
-                  err.println("error: " + cause.getMessage());
-                  return USER_FAULT;
-                }
-              }
-              throw failure;
-            })
+        .setExecutionExceptionHandler((failure, command, parsed) -> {
+          for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof InputException || cause instanceof java.io.FileNotFoundException) {
+              err.println("error: " + cause.getMessage());
+              return USER_FAULT;
+            }
+          }
+          throw failure;
+        })
         .execute(args);
   }
 
@@ -144,12 +142,11 @@ public final class Job {
     Pipeline pipeline = stated.recipe(spark).pipeline();
     DataFile data =
         DataFile.named(spark, pipeline, "data", stated.file)
-            .orElseThrow(
-                () ->
-                    new InputException(
-                        stated.file
-                            + ": data must name a Parquet or CSV file, a folder of them, or a"
-                            + " glob"));
+            .orElseThrow(() ->
+                new InputException(
+                    stated.file
+                        + ": data must name a Parquet or CSV file, a folder of them, or a"
+                        + " glob"));
     TrainingResult result = Framework.get().train(pipeline, new SparkCluster(data.read(spark)));
     file.write(result.model());
     out.println(
@@ -160,16 +157,15 @@ public final class Job {
     result.notes().forEach(note -> out.println("Note: " + Cells.printable(note)));
     result
         .parts()
-        .forEach(
-            (name, part) ->
-                out.println(
-                    name
-                        + ": "
-                        + part.rows()
-                        + " rows, "
-                        + part.metrics()
-                        + ", baseline "
-                        + part.baseline()));
+        .forEach((name, part) ->
+            out.println(
+                name
+                    + ": "
+                    + part.rows()
+                    + " rows, "
+                    + part.metrics()
+                    + ", baseline "
+                    + part.baseline()));
     out.println("Saved the model as " + path);
   }
 

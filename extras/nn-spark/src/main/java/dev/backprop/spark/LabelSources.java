@@ -52,11 +52,10 @@ final class LabelSources {
     Set<String> planned = inPlan();
     List<Row> first = labelled(inputs).takeAsList(FIRST_ROWS);
     return IntStream.range(0, inputs.size())
-        .filter(
-            index ->
-                planned.contains(inputs.get(index).name())
-                    || repeatsNumbers(inputs.get(index), first, index + 1)
-                    || renamesClasses(inputs.get(index), first, index + 1))
+        .filter(index ->
+            planned.contains(inputs.get(index).name())
+                || repeatsNumbers(inputs.get(index), first, index + 1)
+                || renamesClasses(inputs.get(index), first, index + 1))
         .mapToObj(inputs::get)
         .toList();
   }
@@ -68,15 +67,14 @@ final class LabelSources {
   private Set<String> inPlan() {
     LogicalPlan plan = rows.queryExecution().analyzed();
     Map<ExprId, Alias> definitions = new HashMap<>();
-    plan.foreach(
-        step -> {
-          for (Expression expression : asJava(step.expressions())) {
-            if (expression instanceof Alias alias) {
-              definitions.put(alias.exprId(), alias);
-            }
-          }
-          return scala.runtime.BoxedUnit.UNIT;
-        });
+    plan.foreach(step -> {
+      for (Expression expression : asJava(step.expressions())) {
+        if (expression instanceof Alias alias) {
+          definitions.put(alias.exprId(), alias);
+        }
+      }
+      return scala.runtime.BoxedUnit.UNIT;
+    });
     List<Attribute> columns = asJava(plan.output());
     Set<String> sources = new HashSet<>();
     boolean indexed = Target.isIndexed(label);
@@ -113,10 +111,9 @@ final class LabelSources {
         && input.dataType() instanceof NumericType
         && !first.isEmpty()
         && first.stream()
-            .allMatch(
-                row ->
-                    row.get(position) instanceof Number number
-                        && number.doubleValue() == ((Number) row.get(0)).doubleValue())
+            .allMatch(row ->
+                row.get(position) instanceof Number number
+                    && number.doubleValue() == ((Number) row.get(0)).doubleValue())
         && labelled(List.of(input)).where("not (double(c0) <=> double(c1))").isEmpty();
   }
 

@@ -134,11 +134,10 @@ record Listing(
     }
     StructField[] fields =
         Stream.of(rows.schema().fields())
-            .map(
-                field ->
-                    codes.contains(field.name())
-                        ? DataTypes.createStructField(field.name(), DataTypes.StringType, true)
-                        : field)
+            .map(field ->
+                codes.contains(field.name())
+                    ? DataTypes.createStructField(field.name(), DataTypes.StringType, true)
+                    : field)
             .toArray(StructField[]::new);
     return reader.schema(new StructType(fields)).load(glob);
   }

@@ -116,13 +116,12 @@ public final class SparkCluster implements Cluster {
                             .iterator(),
                     false))
             .groupByKey((count - 1) / FAN_IN + 1)
-            .map(
-                group ->
-                    StreamSupport.stream(group._2().spliterator(), false)
-                        .sorted(Comparator.comparing(Tuple2::_1))
-                        .map(Tuple2::_2)
-                        .reduce(combiner)
-                        .orElseThrow());
+            .map(group ->
+                StreamSupport.stream(group._2().spliterator(), false)
+                    .sorted(Comparator.comparing(Tuple2::_1))
+                    .map(Tuple2::_2)
+                    .reduce(combiner)
+                    .orElseThrow());
     return combined(fewer, combiner);
   }
 }

@@ -53,11 +53,8 @@ final class TrainingColumns {
   private List<String> names(@Nullable Object value) {
     return (value instanceof List<?> list ? list.stream() : Stream.ofNullable(value))
         .map(String::valueOf)
-        .flatMap(
-            name ->
-                Field.find(schema, name).isPresent()
-                    ? Stream.of(name)
-                    : Stream.of(name.split(",", -1)))
+        .flatMap(name ->
+            Field.find(schema, name).isPresent() ? Stream.of(name) : Stream.of(name.split(",", -1)))
         .toList();
   }
 
@@ -82,10 +79,8 @@ final class TrainingColumns {
       return new StructField(name, DataTypes.DoubleType, true, Metadata.empty());
     }
     StructField field =
-        whole.orElseThrow(
-            () ->
-                Field.absent(
-                    schema, name, "name the column to predict with labelCol, or with target"));
+        whole.orElseThrow(() ->
+            Field.absent(schema, name, "name the column to predict with labelCol, or with target"));
     if (!Field.isSingle(field.dataType())) {
       throw new InputException(
           "the label "
@@ -100,11 +95,10 @@ final class TrainingColumns {
   /** The column of this name, or the vector of which it is an item. */
   private Optional<StructField> holder(String name) {
     return Field.find(schema, name)
-        .or(
-            () ->
-                Field.Item.parse(name)
-                    .flatMap(item -> Field.find(schema, item.vector()))
-                    .filter(field -> Field.hasItems(field.dataType())));
+        .or(() ->
+            Field.Item.parse(name)
+                .flatMap(item -> Field.find(schema, item.vector()))
+                .filter(field -> Field.hasItems(field.dataType())));
   }
 
   private Optional<StructField> features(ColumnParams stage) {
@@ -118,11 +112,10 @@ final class TrainingColumns {
     // A pipeline that picks among the other columns means them to be inputs.
     return Field.find(schema, name)
         .filter(field -> Field.hasItems(field.dataType()))
-        .filter(
-            field ->
-                Stream.concat(ignored.stream(), categories.stream())
-                    .filter(other -> !has(labelNames(), other))
-                    .allMatch(other -> holder(other).equals(Optional.of(field))));
+        .filter(field ->
+            Stream.concat(ignored.stream(), categories.stream())
+                .filter(other -> !has(labelNames(), other))
+                .allMatch(other -> holder(other).equals(Optional.of(field))));
   }
 
   private static boolean has(List<String> names, String name) {
@@ -157,7 +150,7 @@ final class TrainingColumns {
     Optional<Head> head =
         stated
             .get("network.head")
-            .filter(unused -> !classifies())
+            .filter(_ -> !classifies())
             .map(choice -> Framework.get().plugin(Head.class, choice))
             .filter(own -> own.appliesTo(Task.REGRESSION));
     Head.Targets quantities = new Head.Targets(labels.size(), List.of());

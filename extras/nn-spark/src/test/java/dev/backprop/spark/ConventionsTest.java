@@ -150,12 +150,11 @@ class ConventionsTest {
     BackpropEstimator estimator = estimator();
     ParamMap[] grid =
         Stream.of("[]", "8")
-            .map(
-                hidden ->
-                    ParamMap.empty()
-                        .put(
-                            estimator.settings(),
-                            new String[] {"network.hidden=" + hidden, "training.stop.epochs=20"}))
+            .map(hidden ->
+                ParamMap.empty()
+                    .put(
+                        estimator.settings(),
+                        new String[] {"network.hidden=" + hidden, "training.stop.epochs=20"}))
             .toArray(ParamMap[]::new);
     double[] areas =
         new CrossValidator()

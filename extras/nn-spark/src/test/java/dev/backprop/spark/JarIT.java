@@ -74,11 +74,10 @@ class JarIT {
         Stream.concat(
                 Stream.of(List.of("a", "b", "c", "y")),
                 IntStream.range(0, 40)
-                    .mapToObj(
-                        row ->
-                            IntStream.rangeClosed(1, 4)
-                                .mapToObj(column -> Double.toString(Math.sin(row * column)))
-                                .toList()))
+                    .mapToObj(row ->
+                        IntStream.rangeClosed(1, 4)
+                            .mapToObj(column -> Double.toString(Math.sin(row * column)))
+                            .toList()))
             .toList();
     Files.write(
         folder.resolve("rows.csv"), rows.stream().map(row -> String.join(",", row)).toList());

@@ -167,15 +167,14 @@ class JobTest {
     assertThat(job(0, "tune", file, "--vary", VARIED.get(0), "--vary", VARIED.get(1), "--seeds", 4))
         .containsSubsequence(
             alone.entries().stream()
-                .map(
-                    entry ->
-                        entry.name()
-                            + "\t"
-                            + entry.mean()
-                            + "\t"
-                            + entry.deviation()
-                            + "\t"
-                            + entry.runs())
+                .map(entry ->
+                    entry.name()
+                        + "\t"
+                        + entry.mean()
+                        + "\t"
+                        + entry.deviation()
+                        + "\t"
+                        + entry.runs())
                 .toList());
     Local.frame(1).write().parquet(folder + "/rows");
     assertThat(job(0, "compare", pipeline("rows", "y"), "--vary", VARIED.get(1), "--seeds", 3))

@@ -37,21 +37,20 @@ final class Local {
   /** With gaps, a large offset, and a category. */
   private static final List<Row> DATA =
       IntStream.range(0, ROWS)
-          .mapToObj(
-              number -> {
-                SplittableRandom random = new SplittableRandom(number);
-                double a = random.nextDouble(-2, 2);
-                int b = random.nextInt(40);
-                int town = random.nextInt(3);
-                double y = Math.sin(2 * a) + b / 20.0 + town;
-                return RowFactory.create(
-                    1e6 + a,
-                    number % 50 == 0 ? null : b,
-                    "town" + town,
-                    100 * y,
-                    y < 1 ? "=cat" : y < 2.5 ? "007" : "dog",
-                    y > 2 ? 1.0 : 0.0);
-              })
+          .mapToObj(number -> {
+            SplittableRandom random = new SplittableRandom(number);
+            double a = random.nextDouble(-2, 2);
+            int b = random.nextInt(40);
+            int town = random.nextInt(3);
+            double y = Math.sin(2 * a) + b / 20.0 + town;
+            return RowFactory.create(
+                1e6 + a,
+                number % 50 == 0 ? null : b,
+                "town" + town,
+                100 * y,
+                y < 1 ? "=cat" : y < 2.5 ? "007" : "dog",
+                y > 2 ? 1.0 : 0.0);
+          })
           .toList();
 
   private Local() {}

@@ -89,18 +89,17 @@ public final class Race {
         Local.SPARK
             .range(0, count, 1, 2)
             .javaRDD()
-            .map(
-                number -> {
-                  SplittableRandom random = new SplittableRandom(number);
-                  double[] x = DoubleStream.generate(random::nextGaussian).limit(COLUMNS).toArray();
-                  double score =
-                      x[0] * x[1]
-                          + Math.sin(2 * x[2])
-                          + Arrays.stream(x, 3, 13).sum() / 3
-                          + 0.3 * random.nextGaussian();
-                  return RowFactory.create(
-                      Vectors.dense(x), score < -0.7 ? 0.0 : score < 0.7 ? 1.0 : 2.0);
-                });
+            .map(number -> {
+              SplittableRandom random = new SplittableRandom(number);
+              double[] x = DoubleStream.generate(random::nextGaussian).limit(COLUMNS).toArray();
+              double score =
+                  x[0] * x[1]
+                      + Math.sin(2 * x[2])
+                      + Arrays.stream(x, 3, 13).sum() / 3
+                      + 0.3 * random.nextGaussian();
+              return RowFactory.create(
+                  Vectors.dense(x), score < -0.7 ? 0.0 : score < 0.7 ? 1.0 : 2.0);
+            });
     Dataset<Row> frame =
         Local.SPARK
             .createDataFrame(

@@ -149,10 +149,9 @@ class StagesTest {
     pipeline.save(folder + "/pipeline");
     ParamMap[] grid =
         Stream.of(0, 30)
-            .map(
-                epochs ->
-                    ParamMap.empty()
-                        .put(estimator.settings(), new String[] {"training.stop.epochs=" + epochs}))
+            .map(epochs ->
+                ParamMap.empty()
+                    .put(estimator.settings(), new String[] {"training.stop.epochs=" + epochs}))
             .toArray(ParamMap[]::new);
     CrossValidatorModel found =
         new CrossValidator()

@@ -102,16 +102,14 @@ class TrainingTest {
     spread
         .train()
         .metrics()
-        .forEach(
-            (name, value) ->
-                assertThat(value).isCloseTo(alone.train().metric(name), withinPercentage(1e-3)));
+        .forEach((name, value) ->
+            assertThat(value).isCloseTo(alone.train().metric(name), withinPercentage(1e-3)));
     spread
         .train()
         .baseline()
-        .forEach(
-            (name, value) ->
-                assertThat(value)
-                    .isCloseTo(alone.train().baseline().get(name), withinPercentage(1e-6)));
+        .forEach((name, value) ->
+            assertThat(value)
+                .isCloseTo(alone.train().baseline().get(name), withinPercentage(1e-6)));
     assertThat(spread.model().layers().get(1).thresholds().get(0))
         .isCloseTo(alone.model().layers().get(1).thresholds().get(0), within(1e-5));
   }
@@ -149,11 +147,9 @@ class TrainingTest {
         "task=regression | is not a number"
       })
   void whatCannotBeDoneIsRefusedPlainly(String setting, String message) {
-    assertThatThrownBy(
-            () ->
-                BACKPROP.train(
-                    Pipeline.parse(Local.yaml("pet")).set(setting),
-                    new SparkCluster(Local.frame(2))))
+    assertThatThrownBy(() ->
+            BACKPROP.train(
+                Pipeline.parse(Local.yaml("pet")).set(setting), new SparkCluster(Local.frame(2))))
         .isInstanceOf(InputException.class)
         .hasMessageContaining(message);
   }

@@ -38,31 +38,28 @@ public final class PluginContract {
   public static Stream<DynamicTest> of(Plugin plugin) {
     PluginKind kind =
         PluginKind.of(plugin.getClass())
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        "give the plugin that the factory makes, or its kind and name"));
+            .orElseThrow(() ->
+                new IllegalArgumentException(
+                    "give the plugin that the factory makes, or its kind and name"));
     return tests(kind, plugin.name(), plugin);
   }
 
   private static Stream<DynamicTest> tests(PluginKind kind, String name, Object choice) {
     try (Backprop backprop = Backprop.create()) {
       return backprop.check(kind, choice).stream()
-          .map(
-              result ->
-                  DynamicTest.dynamicTest(
-                      name + " " + result.rule(),
-                      () ->
-                          result
-                              .breach()
-                              .ifPresent(
-                                  breach ->
-                                      Assertions.fail(
-                                          name
-                                              + " breaks the rule that it "
-                                              + result.rule()
-                                              + ": "
-                                              + breach))));
+          .map(result ->
+              DynamicTest.dynamicTest(
+                  name + " " + result.rule(),
+                  () ->
+                      result
+                          .breach()
+                          .ifPresent(breach ->
+                              Assertions.fail(
+                                  name
+                                      + " breaks the rule that it "
+                                      + result.rule()
+                                      + ": "
+                                      + breach))));
     }
   }
 }

@@ -1,4 +1,4 @@
-/** The plugin contracts, as JUnit 5 tests. */
+/** The plugin contracts, as JUnit tests. */
 @NullMarked
 package dev.backprop.testkit;
 

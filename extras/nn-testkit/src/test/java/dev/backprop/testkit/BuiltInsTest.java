@@ -51,12 +51,11 @@ class BuiltInsTest {
     try (Backprop backprop = Backprop.create()) {
       assertThat(backprop.plugins()).hasSizeGreaterThan(25);
       return backprop.plugins().stream()
-          .flatMap(
-              plugin ->
-                  PluginContract.of(
-                      plugin.kind(),
-                      plugin.name(),
-                      required.getOrDefault(plugin.kind() + " " + plugin.name(), Map.of())));
+          .flatMap(plugin ->
+              PluginContract.of(
+                  plugin.kind(),
+                  plugin.name(),
+                  required.getOrDefault(plugin.kind() + " " + plugin.name(), Map.of())));
     }
   }
 

@@ -92,7 +92,7 @@ final class Expression implements Formula.Functions {
       }
       values.put(definition.group(1), value);
     }
-    return single(parts.isEmpty() ? text : parts.get(parts.size() - 1));
+    return single(parts.isEmpty() ? text : parts.getLast());
   }
 
   private Formula single(String text) {
@@ -155,9 +155,8 @@ final class Expression implements Formula.Functions {
     List<String> names = formula.variables().stream().filter(values::containsKey).toList();
     List<String> whole = names.stream().filter(name -> !spans.containsKey(name)).toList();
     return (names.isEmpty() ? Stream.of("x") : whole.isEmpty() ? names.stream() : whole.stream())
-        .mapToInt(
-            name ->
-                spans.getOrDefault(name, values.containsKey(name) ? values.get(name).width() : 1))
+        .mapToInt(name ->
+            spans.getOrDefault(name, values.containsKey(name) ? values.get(name).width() : 1))
         .max()
         .orElseThrow();
   }
@@ -183,7 +182,7 @@ final class Expression implements Formula.Functions {
   private Value parameter(String name, int width) {
     Value parameter =
         parameters.computeIfAbsent(
-            name, unused -> Value.parameter(name, width, requireNonNull(constants.get(name))));
+            name, _ -> Value.parameter(name, width, requireNonNull(constants.get(name))));
     if (parameter.width() != width) {
       throw new InputException(
           "the learnt constant "

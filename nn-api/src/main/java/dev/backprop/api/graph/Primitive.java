@@ -129,7 +129,7 @@ public sealed interface Primitive {
   record Activate(TransferFunction function) implements Primitive {
     /** What runs in place of the function's own code, if anything may. */
     public Optional<Formula> formula() {
-      return function.formula().filter(unused -> !function.hasSurrogateDerivative());
+      return function.formula().filter(_ -> !function.hasSurrogateDerivative());
     }
 
     /** The names of the constants that training adjusts, in order. */

@@ -134,10 +134,9 @@ public final class ColumnParser {
     }
     units
         .faultOf(value, unit)
-        .ifPresent(
-            what -> {
-              throw fault(cell, what);
-            });
+        .ifPresent(what -> {
+          throw fault(cell, what);
+        });
     return value;
   }
 
@@ -210,7 +209,7 @@ public final class ColumnParser {
             .filter(column::allows)
             .filter(date::allows)
             .or(column::order)
-            .or(() -> alone.order().filter(unused -> !column.mayHaveYearFirst()));
+            .or(() -> alone.order().filter(_ -> !column.mayHaveYearFirst()));
     if (found.isEmpty() && (date.first() != date.second() || column.mayHaveYearFirst())) {
       throw fault(
           cell,
@@ -233,13 +232,12 @@ public final class ColumnParser {
     }
     Optional<Integer> years =
         Optional.ofNullable(firstYear)
-            .or(
-                () ->
-                    days.getCount() == 0
-                        ? Optional.empty()
-                        : Optional.of(
-                            DateEvidence.firstYearAround(
-                                yearOf(days.getMin()), yearOf(days.getMax()), thisYear)));
+            .or(() ->
+                days.getCount() == 0
+                    ? Optional.empty()
+                    : Optional.of(
+                        DateEvidence.firstYearAround(
+                            yearOf(days.getMin()), yearOf(days.getMax()), thisYear)));
     return new Notation(
         Notation.Form.PLAIN,
         Optional.empty(),

@@ -123,9 +123,8 @@ final class CheckpointOptions {
   private static List<Path> list(Path beside, String stem) throws IOException {
     try (Stream<Path> files = Files.list(beside.resolveSibling(""))) {
       return files
-          .filter(
-              each ->
-                  String.valueOf(each.getFileName()).matches(stem + TAG + Pattern.quote(EXTENSION)))
+          .filter(each ->
+              String.valueOf(each.getFileName()).matches(stem + TAG + Pattern.quote(EXTENSION)))
           .sorted(Comparator.comparingLong((Path each) -> each.toFile().lastModified()).reversed())
           .toList();
     }

@@ -78,11 +78,10 @@ final class CompareCommand implements Callable<Integer> {
     try (Backprop backprop = nn.open()) {
       Map<String, Comparing> groups = new LinkedHashMap<>();
       Map<String, Map<String, Pipeline>> tables = pipelines();
-      tables.forEach(
-          (source, pipelines) -> {
-            Comparing comparing = backprop.compare(pipelines).seeds(seeds);
-            groups.put(source, metric == null ? comparing : comparing.metric(metric));
-          });
+      tables.forEach((source, pipelines) -> {
+        Comparing comparing = backprop.compare(pipelines).seeds(seeds);
+        groups.put(source, metric == null ? comparing : comparing.metric(metric));
+      });
       ComparisonFiles files =
           new ComparisonFiles(
               out, groups.values().stream().flatMap(group -> group.files().stream()).toList());
@@ -90,15 +89,13 @@ final class CompareCommand implements Callable<Integer> {
       int total = tables.values().stream().mapToInt(Map::size).sum() * seeds;
       try (Progress progress = Progress.on(nn)) {
         AtomicInteger done = new AtomicInteger();
-        groups.forEach(
-            (source, group) ->
-                results.put(
-                    source,
-                    (nn.quiet()
-                            ? group
-                            : group.listen(
-                                name -> progress.runEnded(done.incrementAndGet(), total)))
-                        .run()));
+        groups.forEach((source, group) ->
+            results.put(
+                source,
+                (nn.quiet()
+                        ? group
+                        : group.listen(name -> progress.runEnded(done.incrementAndGet(), total)))
+                    .run()));
       }
       ComparisonReport report =
           new ComparisonReport(

@@ -55,21 +55,16 @@ final class ComparisonFiles {
   /** Returns the paths of the runs and the curves. */
   List<Path> write(Map<String, Comparison> results) throws IOException {
     List<Row> rows = new ArrayList<>();
-    results.forEach(
-        (source, result) ->
-            result
-                .entries()
-                .forEach(
-                    entry ->
-                        entry
-                            .runs()
-                            .forEach(
-                                run ->
-                                    rows.add(
-                                        new Row(
-                                            source.isEmpty() ? entry.name() : source,
-                                            entry.name(),
-                                            run)))));
+    results.forEach((source, result) ->
+        result
+            .entries()
+            .forEach(entry ->
+                entry
+                    .runs()
+                    .forEach(run ->
+                        rows.add(
+                            new Row(
+                                source.isEmpty() ? entry.name() : source, entry.name(), run)))));
     WholeFile.Contents runsCsv = csv(() -> Stream.of(runsTable(rows)));
     WholeFile.Contents curvesCsv = csv(() -> rows.stream().map(ComparisonFiles::curveTable));
     if (runs == null) {
@@ -105,17 +100,15 @@ final class ComparisonFiles {
       rows.get(row)
           .run()
           .parts()
-          .forEach(
-              (part, evaluation) ->
-                  evaluation
-                      .metrics()
-                      .forEach(
-                          (metric, value) ->
-                              metrics
-                                      .computeIfAbsent(
-                                          part + "_" + metric,
-                                          name -> numbers(rows, any -> Double.NaN))[row] =
-                                  finiteOrMissing(value)));
+          .forEach((part, evaluation) ->
+              evaluation
+                  .metrics()
+                  .forEach((metric, value) ->
+                      metrics
+                              .computeIfAbsent(
+                                  part + "_" + metric, name -> numbers(rows, any -> Double.NaN))[
+                              row] =
+                          finiteOrMissing(value)));
     }
     metrics.forEach(table::numbers);
     return table.build();

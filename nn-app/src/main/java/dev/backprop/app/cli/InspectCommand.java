@@ -95,15 +95,14 @@ final class InspectCommand implements Callable<Integer> {
               model.task(),
               "inputs",
               model.inputs().stream()
-                  .map(
-                      column ->
-                          Json.object(
-                              "name",
-                              column.name(),
-                              "type",
-                              column.type(),
-                              "used",
-                              needed.contains(column)))
+                  .map(column ->
+                      Json.object(
+                          "name",
+                          column.name(),
+                          "type",
+                          column.type(),
+                          "used",
+                          needed.contains(column)))
                   .toList(),
               "targets",
               model.targets().stream()
@@ -159,12 +158,11 @@ final class InspectCommand implements Callable<Integer> {
     TextTable inputs = new TextTable();
     model
         .inputs()
-        .forEach(
-            column ->
-                inputs.row(
-                    column.name(),
-                    Format.of(column.type()),
-                    needed.contains(column) ? "" : "left out"));
+        .forEach(column ->
+            inputs.row(
+                column.name(),
+                Format.of(column.type()),
+                needed.contains(column) ? "" : "left out"));
     inputs.print("  ", nn.out());
     showImportance(model, importance);
     NetworkReport.print(model.members(), nn.out());
@@ -193,12 +191,11 @@ final class InspectCommand implements Callable<Integer> {
                 + " when an input is shuffled");
     double most = Collections.max(importance.values());
     TextTable table = new TextTable();
-    importance.forEach(
-        (name, rise) ->
-            table.row(
-                name,
-                Format.number(rise, 3),
-                "#".repeat(rise > 0 ? (int) Math.round(BAR_WIDTH * rise / most) : 0)));
+    importance.forEach((name, rise) ->
+        table.row(
+            name,
+            Format.number(rise, 3),
+            "#".repeat(rise > 0 ? (int) Math.round(BAR_WIDTH * rise / most) : 0)));
     table.print("  ", nn.out());
   }
 
@@ -219,13 +216,12 @@ final class InspectCommand implements Callable<Integer> {
     TextTable table = new TextTable();
     table.row("column", "type", "missing", "values");
     data.columns()
-        .forEach(
-            profile ->
-                table.row(
-                    profile.column().name(),
-                    Format.of(profile.column().type()),
-                    Long.toString(profile.missing()),
-                    values(profile)));
+        .forEach(profile ->
+            table.row(
+                profile.column().name(),
+                Format.of(profile.column().type()),
+                Long.toString(profile.missing()),
+                values(profile)));
     table.print(nn.out());
     data.notes().forEach(note -> nn.out().println("Note: " + Cells.printable(note)));
   }

@@ -25,18 +25,17 @@ final class Interruption implements AutoCloseable {
    */
   Interruption(Runnable stop) {
     hook =
-        new Thread(
-            () -> {
-              stop.run();
-              try {
-                if (!finished.await(ECHO_MILLISECONDS, TimeUnit.MILLISECONDS)) {
-                  letSignalsKill();
-                  finished.await();
-                }
-              } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-              }
-            });
+        new Thread(() -> {
+          stop.run();
+          try {
+            if (!finished.await(ECHO_MILLISECONDS, TimeUnit.MILLISECONDS)) {
+              letSignalsKill();
+              finished.await();
+            }
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+          }
+        });
     Runtime.getRuntime().addShutdownHook(hook);
   }
 

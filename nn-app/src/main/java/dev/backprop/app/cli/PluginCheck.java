@@ -123,41 +123,37 @@ final class PluginCheck {
               problems,
               "plugins",
               results.entrySet().stream()
-                  .map(
-                      entry ->
-                          Json.object(
-                              "kind",
-                              entry.getKey().kind(),
-                              "name",
-                              entry.getKey().name(),
-                              "rules",
-                              entry.getValue().stream()
-                                  .map(
-                                      result ->
-                                          Json.object(
-                                              "rule",
-                                              result.rule(),
-                                              "passed",
-                                              result.breach().isEmpty(),
-                                              "breach",
-                                              result.breach().orElse("")))
-                                  .toList()))
+                  .map(entry ->
+                      Json.object(
+                          "kind",
+                          entry.getKey().kind(),
+                          "name",
+                          entry.getKey().name(),
+                          "rules",
+                          entry.getValue().stream()
+                              .map(result ->
+                                  Json.object(
+                                      "rule",
+                                      result.rule(),
+                                      "passed",
+                                      result.breach().isEmpty(),
+                                      "breach",
+                                      result.breach().orElse("")))
+                              .toList()))
                   .toList()),
           nn.out());
       return;
     }
     PrintWriter out = nn.out();
-    results.forEach(
-        (plugin, rules) -> {
-          out.println(plugin.kind() + " " + plugin.name() + " (" + plugin.origin() + ")");
-          rules.forEach(
-              result ->
-                  out.println(
-                      result
-                          .breach()
-                          .map(breach -> "  FAIL  " + result.rule() + ": " + breach)
-                          .orElse("  ok    " + result.rule())));
-        });
+    results.forEach((plugin, rules) -> {
+      out.println(plugin.kind() + " " + plugin.name() + " (" + plugin.origin() + ")");
+      rules.forEach(result ->
+          out.println(
+              result
+                  .breach()
+                  .map(breach -> "  FAIL  " + result.rule() + ": " + breach)
+                  .orElse("  ok    " + result.rule())));
+    });
     problems.forEach(problem -> out.println("FAIL  " + problem));
     out.println(
         breaches == 0

@@ -48,14 +48,13 @@ final class PluginsCommand implements Callable<Integer> {
       }
       TextTable table = new TextTable();
       table.row("kind", "name", "origin", "version", "description");
-      plugins.forEach(
-          plugin ->
-              table.row(
-                  plugin.kind().toString(),
-                  plugin.name(),
-                  plugin.origin(),
-                  plugin.version().isEmpty() ? "-" : plugin.version(),
-                  plugin.description()));
+      plugins.forEach(plugin ->
+          table.row(
+              plugin.kind().toString(),
+              plugin.name(),
+              plugin.origin(),
+              plugin.version().isEmpty() ? "-" : plugin.version(),
+              plugin.description()));
       table.print(nn.out());
     }
     return 0;
@@ -115,10 +114,8 @@ final class PluginsCommand implements Callable<Integer> {
     try (Backprop backprop = nn.open()) {
       UnaryOperator<String> folded = text -> text.toLowerCase(Locale.ROOT).replace('_', '-');
       if (backprop.plugins().stream()
-          .anyMatch(
-              plugin ->
-                  plugin.kind() == kind
-                      && folded.apply(plugin.name()).equals(folded.apply(name)))) {
+          .anyMatch(plugin ->
+              plugin.kind() == kind && folded.apply(plugin.name()).equals(folded.apply(name)))) {
         throw new InputException(
             "there is already a plugin of the kind "
                 + kind

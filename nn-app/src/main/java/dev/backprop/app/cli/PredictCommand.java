@@ -64,11 +64,8 @@ final class PredictCommand implements Callable<Integer> {
           keep,
           table -> {
             Json.rows(table)
-                .forEach(
-                    row ->
-                        nn.out()
-                            .append(started.getAndSet(true) ? "," : start)
-                            .append(Json.text(row)));
+                .forEach(row ->
+                    nn.out().append(started.getAndSet(true) ? "," : start).append(Json.text(row)));
             CsvOutput.flush(nn.out());
           });
       nn.out().print(started.getAndSet(true) ? "" : start);

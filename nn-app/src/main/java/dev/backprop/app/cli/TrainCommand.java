@@ -166,9 +166,8 @@ final class TrainCommand implements Callable<Integer> {
       Json.print(json, nn.out());
     } else {
       TrainingSummary.print(result, model, nn.out());
-      checkpoint.ifPresent(
-          file ->
-              nn.out().println("To go on from " + file + ", run the same command with --resume"));
+      checkpoint.ifPresent(file ->
+          nn.out().println("To go on from " + file + ", run the same command with --resume"));
     }
     // The JVM may be waiting to end.
     nn.out().flush();

@@ -139,21 +139,20 @@ final class TuneCommand implements Callable<Integer> {
             board.part(),
             "leaderboard",
             board.entries().stream()
-                .map(
-                    entry ->
-                        Json.object(
-                            "name",
-                            entry.name(),
-                            "mean",
-                            entry.mean(),
-                            "deviation",
-                            entry.deviation(),
-                            "seconds",
-                            entry.seconds(),
-                            "runs",
-                            entry.runs(),
-                            "diverged",
-                            entry.diverged()))
+                .map(entry ->
+                    Json.object(
+                        "name",
+                        entry.name(),
+                        "mean",
+                        entry.mean(),
+                        "deviation",
+                        entry.deviation(),
+                        "seconds",
+                        entry.seconds(),
+                        "runs",
+                        entry.runs(),
+                        "diverged",
+                        entry.diverged()))
                 .toList(),
             "pipeline",
             board.pipeline());
@@ -172,15 +171,14 @@ final class TuneCommand implements Callable<Integer> {
                     "runs",
                     "diverged")),
             board.entries().stream()
-                .map(
-                    entry ->
-                        List.of(
-                            entry.name(),
-                            Format.figure(entry.mean(), 4),
-                            Format.figure(entry.deviation(), 2),
-                            Format.figure(entry.seconds(), 2),
-                            Integer.toString(entry.runs()),
-                            Integer.toString(entry.diverged()))))
+                .map(entry ->
+                    List.of(
+                        entry.name(),
+                        Format.figure(entry.mean(), 4),
+                        Format.figure(entry.deviation(), 2),
+                        Format.figure(entry.seconds(), 2),
+                        Integer.toString(entry.runs()),
+                        Integer.toString(entry.diverged()))))
         .toList();
   }
 
@@ -193,12 +191,11 @@ final class TuneCommand implements Callable<Integer> {
             + Cells.printable(board.entries().get(0).name())
             + board
                 .test()
-                .map(
-                    test ->
-                        ", with a test "
-                            + board.metric()
-                            + " of "
-                            + Format.number(test.metric(board.metric())))
+                .map(test ->
+                    ", with a test "
+                        + board.metric()
+                        + " of "
+                        + Format.number(test.metric(board.metric())))
                 .orElse("")
             + ":");
     out.print(yaml.indent(2));

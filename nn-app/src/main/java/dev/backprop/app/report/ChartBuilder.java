@@ -104,7 +104,7 @@ public final class ChartBuilder {
             List.of(
                 Charts.layer("faint", "exact", 0, ends, ends),
                 Charts.layer("points", "rows", 0, actual, numbers(model.predict(rows), 0)))));
-    return views;
+    return List.copyOf(views);
   }
 
   /** Whether each row's targets are the next row's inputs, as in the steps of a map. */
@@ -115,10 +115,9 @@ public final class ChartBuilder {
         && isNumeric()
         && ending.rows() > 2
         && IntStream.range(0, inputs)
-            .allMatch(
-                column ->
-                    ending.number(inputs + column, 0) == ending.number(column, 1)
-                        && ending.number(inputs + column, 1) == ending.number(column, 2));
+            .allMatch(column ->
+                ending.number(inputs + column, 0) == ending.number(column, 1)
+                    && ending.number(inputs + column, 1) == ending.number(column, 2));
   }
 
   /** The model fed its own answers, as [column][step], for as long as it stays near the data. */
@@ -211,11 +210,10 @@ public final class ChartBuilder {
     IntStream.range(0, labels.size()).forEach(label -> numbers.put(labels.get(label), label));
     int[] actual =
         IntStream.range(0, rows.rows())
-            .map(
-                row ->
-                    numbers.getOrDefault(
-                        rows.text(inputs, row),
-                        numbers.getOrDefault(Cells.nameKey(rows.text(inputs, row)), -1)))
+            .map(row ->
+                numbers.getOrDefault(
+                    rows.text(inputs, row),
+                    numbers.getOrDefault(Cells.nameKey(rows.text(inputs, row)), -1)))
             .toArray();
     Table predicted = model.predict(rows);
     long[][] counts = new long[labels.size()][labels.size()];
@@ -279,12 +277,9 @@ public final class ChartBuilder {
             "classes", classes,
             "percent",
                 IntStream.range(0, answers.rows())
-                    .mapToObj(
-                        cell ->
-                            Math.round(
-                                100
-                                    * answers.number(
-                                        model.targets().size() + classes.get(cell), cell)))
+                    .mapToObj(cell ->
+                        Math.round(
+                            100 * answers.number(model.targets().size() + classes.get(cell), cell)))
                     .toList()));
     return plot;
   }
@@ -297,21 +292,19 @@ public final class ChartBuilder {
         "value",
         IntStream.range(0, labels.size())
             .boxed()
-            .flatMap(
-                label ->
-                    IntStream.range(0, actual.length)
-                        .filter(row -> actual[row] == label)
-                        .limit(inputs > CURVE_POINTS ? 1 : SIGNALS_A_CLASS)
-                        .mapToObj(
-                            row ->
-                                Charts.layer(
-                                    "line",
-                                    labels.get(label),
-                                    label,
-                                    places,
-                                    IntStream.range(0, inputs)
-                                        .mapToDouble(column -> rows.number(column, row))
-                                        .toArray())))
+            .flatMap(label ->
+                IntStream.range(0, actual.length)
+                    .filter(row -> actual[row] == label)
+                    .limit(inputs > CURVE_POINTS ? 1 : SIGNALS_A_CLASS)
+                    .mapToObj(row ->
+                        Charts.layer(
+                            "line",
+                            labels.get(label),
+                            label,
+                            places,
+                            IntStream.range(0, inputs)
+                                .mapToDouble(column -> rows.number(column, row))
+                                .toArray())))
             .toList());
   }
 }

@@ -69,12 +69,11 @@ public final class Charts {
           Stream.concat(
                   Stream.of(metric),
                   parts.values().stream()
-                      .map(
-                          part ->
-                              Format.number(part.metric(metric), 4)
-                                  + " ("
-                                  + Format.number(requireNonNull(part.baseline().get(metric)), 3)
-                                  + ")"))
+                      .map(part ->
+                          Format.number(part.metric(metric), 4)
+                              + " ("
+                              + Format.number(requireNonNull(part.baseline().get(metric)), 3)
+                              + ")"))
               .toList());
     }
     return table("Results (and the trivial baseline)", rows);
@@ -83,11 +82,10 @@ public final class Charts {
   /** More digits than a float has would only make the page's updates larger. */
   static List<Object> rounded(double[] values) {
     return DoubleStream.of(values)
-        .mapToObj(
-            value ->
-                Math.abs(value) < Float.MAX_VALUE && (value == 0 || Math.abs(value) > 1e-37)
-                    ? (Object) (float) value
-                    : (Object) value)
+        .mapToObj(value ->
+            Math.abs(value) < Float.MAX_VALUE && (value == 0 || Math.abs(value) > 1e-37)
+                ? (Object) (float) value
+                : (Object) value)
         .toList();
   }
 }

@@ -20,41 +20,39 @@ public record ComparisonReport(Map<String, Comparison> results, String varied, L
         varied,
         "comparisons",
         results.entrySet().stream()
-            .map(
-                result ->
-                    Json.object(
-                        "source",
-                        result.getKey(),
-                        "metric",
-                        result.getValue().metric(),
-                        "part",
-                        result.getValue().part(),
-                        "variants",
-                        result.getValue().entries().stream()
-                            .map(
-                                entry ->
-                                    Json.object(
-                                        "name",
-                                        entry.name(),
-                                        "mean",
-                                        entry.mean(),
-                                        "deviation",
-                                        entry.deviation(),
-                                        "seconds",
-                                        entry.seconds(),
-                                        "runs",
-                                        entry.runs().size(),
-                                        "diverged",
-                                        entry.diverged(),
-                                        "difference",
-                                        entry.difference(),
-                                        "wins",
-                                        entry.wins(),
-                                        "p",
-                                        entry.p(),
-                                        "verdict",
-                                        entry.verdict()))
-                            .toList()))
+            .map(result ->
+                Json.object(
+                    "source",
+                    result.getKey(),
+                    "metric",
+                    result.getValue().metric(),
+                    "part",
+                    result.getValue().part(),
+                    "variants",
+                    result.getValue().entries().stream()
+                        .map(entry ->
+                            Json.object(
+                                "name",
+                                entry.name(),
+                                "mean",
+                                entry.mean(),
+                                "deviation",
+                                entry.deviation(),
+                                "seconds",
+                                entry.seconds(),
+                                "runs",
+                                entry.runs().size(),
+                                "diverged",
+                                entry.diverged(),
+                                "difference",
+                                entry.difference(),
+                                "wins",
+                                entry.wins(),
+                                "p",
+                                entry.p(),
+                                "verdict",
+                                entry.verdict()))
+                        .toList()))
             .toList(),
         "runs",
         files.get(0).toString(),
@@ -63,30 +61,29 @@ public record ComparisonReport(Map<String, Comparison> results, String varied, L
   }
 
   public void print(PrintWriter out) {
-    results.forEach(
-        (source, result) -> {
-          out.println(
-              (source.isEmpty() ? "" : source + ": ")
-                  + result.part()
-                  + " "
-                  + result.metric()
-                  + " over "
-                  + result.entries().get(0).runs().size()
-                  + " seeds");
-          TextTable table = new TextTable();
-          table.row(varied, "mean", "std dev", "seconds", "diverged", "against the first");
-          for (Comparison.Entry entry : result.entries()) {
-            table.row(
-                entry.name(),
-                Format.figure(entry.mean(), 4),
-                Format.figure(entry.deviation(), 2),
-                Format.figure(entry.seconds(), 2),
-                Long.toString(entry.diverged()),
-                verdict(entry));
-          }
-          table.print("  ", out);
-          out.println();
-        });
+    results.forEach((source, result) -> {
+      out.println(
+          (source.isEmpty() ? "" : source + ": ")
+              + result.part()
+              + " "
+              + result.metric()
+              + " over "
+              + result.entries().get(0).runs().size()
+              + " seeds");
+      TextTable table = new TextTable();
+      table.row(varied, "mean", "std dev", "seconds", "diverged", "against the first");
+      for (Comparison.Entry entry : result.entries()) {
+        table.row(
+            entry.name(),
+            Format.figure(entry.mean(), 4),
+            Format.figure(entry.deviation(), 2),
+            Format.figure(entry.seconds(), 2),
+            Long.toString(entry.diverged()),
+            verdict(entry));
+      }
+      table.print("  ", out);
+      out.println();
+    });
     out.println(
         "Wrote the runs to " + files.get(0) + " and the learning curves to " + files.get(1));
   }

@@ -27,12 +27,11 @@ public final class Diagram {
         inputs.size() == width && width <= MAX_UNITS ? inputs : List.of(),
         "layers",
         IntStream.range(0, layers.size())
-            .mapToObj(
-                index ->
-                    of(
-                        layers.get(index),
-                        index == 0 ? width : layers.get(index - 1).units(),
-                        index < flatShares.size() ? flatShares.get(index) : List.of()))
+            .mapToObj(index ->
+                of(
+                    layers.get(index),
+                    index == 0 ? width : layers.get(index - 1).units(),
+                    index < flatShares.size() ? flatShares.get(index) : List.of()))
             .toList());
   }
 

@@ -34,14 +34,13 @@ public final class ErrorReport {
         confusion.unknown(),
         "classes",
         IntStream.range(0, confusion.labels().size())
-            .mapToObj(
-                label ->
-                    Json.object(
-                        "label", confusion.labels().get(label),
-                        "rows", confusion.rows(label),
-                        "precision", confusion.precision(label),
-                        "recall", confusion.recall(label),
-                        "f1", confusion.f1(label)))
+            .mapToObj(label ->
+                Json.object(
+                    "label", confusion.labels().get(label),
+                    "rows", confusion.rows(label),
+                    "precision", confusion.precision(label),
+                    "recall", confusion.recall(label),
+                    "f1", confusion.f1(label)))
             .toList());
   }
 
@@ -68,9 +67,8 @@ public final class ErrorReport {
     table.row("", figures(first).keySet().stream().map(name -> name.replace('_', ' ')));
     evaluation
         .residuals()
-        .forEach(
-            (target, residuals) ->
-                table.row(target, figures(residuals).values().stream().map(Format::number)));
+        .forEach((target, residuals) ->
+            table.row(target, figures(residuals).values().stream().map(Format::number)));
     table.print("  ", out);
   }
 

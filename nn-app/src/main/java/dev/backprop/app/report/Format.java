@@ -52,12 +52,11 @@ public final class Format {
         + " of "
         + some(
             model.targets().stream()
-                .map(
-                    target ->
-                        target
-                            + (model.task() == Task.REGRESSION
-                                ? ""
-                                : " (" + model.classes(target).size() + " classes)"))
+                .map(target ->
+                    target
+                        + (model.task() == Task.REGRESSION
+                            ? ""
+                            : " (" + model.classes(target).size() + " classes)"))
                 .toList());
   }
 

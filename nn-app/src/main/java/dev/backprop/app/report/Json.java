@@ -1,21 +1,22 @@
 package dev.backprop.app.report;
 
-import com.fasterxml.jackson.jr.ob.JSON;
 import dev.backprop.api.Column;
 import dev.backprop.api.Table;
 import dev.backprop.app.scaffold.Snippets;
 import dev.backprop.core.PluginInfo;
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.jr.ob.JSON;
 
 /** Prints results as JSON. */
 public final class Json {
+  private static final JSON WRITER =
+      JSON.builder().enable(JSON.Feature.WRITE_NULL_PROPERTIES).build();
+
   private Json() {}
 
   /** An object with the given keys and values, in that order. */
@@ -48,11 +49,7 @@ public final class Json {
   }
 
   public static String text(Map<String, ?> object) {
-    try {
-      return JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES).asString(plain(object));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return WRITER.asString(plain(object));
   }
 
   /** JSON has no NaN or infinity, so they become null. */
@@ -86,19 +83,18 @@ public final class Json {
         plugin.description(),
         "options",
         plugin.options().stream()
-            .map(
-                option ->
-                    object(
-                        "name",
-                        option.name(),
-                        "help",
-                        option.help(),
-                        "accepts",
-                        option.accepts(),
-                        "default",
-                        option.defaultValue(),
-                        "required",
-                        option.required()))
+            .map(option ->
+                object(
+                    "name",
+                    option.name(),
+                    "help",
+                    option.help(),
+                    "accepts",
+                    option.accepts(),
+                    "default",
+                    option.defaultValue(),
+                    "required",
+                    option.required()))
             .toList(),
         "snippet",
         Snippets.choosing(plugin));

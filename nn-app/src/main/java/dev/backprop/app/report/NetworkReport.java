@@ -33,21 +33,20 @@ public final class NetworkReport {
         networks.stream()
             .collect(
                 Collectors.groupingBy(NetworkInfo::steps, LinkedHashMap::new, Collectors.toList()));
-    alike.forEach(
-        (steps, group) -> {
-          int parameters = group.get(0).parameters().values().stream().mapToInt(List::size).sum();
-          double share = group.stream().mapToDouble(NetworkInfo::share).sum();
-          out.println(
-              networks.size() == 1
-                  ? String.format(Locale.ROOT, "%nThe network has %,d parameters", parameters)
-                  : String.format(
-                      Locale.ROOT,
-                      "%n%d of the %d networks, with %s%% of the answer and %,d parameters each",
-                      group.size(),
-                      networks.size(),
-                      Format.number(100 * share, 3),
-                      parameters));
-          steps.forEach(step -> out.println("  " + Cells.printable(step)));
-        });
+    alike.forEach((steps, group) -> {
+      int parameters = group.get(0).parameters().values().stream().mapToInt(List::size).sum();
+      double share = group.stream().mapToDouble(NetworkInfo::share).sum();
+      out.println(
+          networks.size() == 1
+              ? String.format(Locale.ROOT, "%nThe network has %,d parameters", parameters)
+              : String.format(
+                  Locale.ROOT,
+                  "%n%d of the %d networks, with %s%% of the answer and %,d parameters each",
+                  group.size(),
+                  networks.size(),
+                  Format.number(100 * share, 3),
+                  parameters));
+      steps.forEach(step -> out.println("  " + Cells.printable(step)));
+    });
   }
 }

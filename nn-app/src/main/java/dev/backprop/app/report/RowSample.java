@@ -59,11 +59,10 @@ public final class RowSample {
         int at = row;
         Object[] cells =
             IntStream.range(0, columns.size())
-                .mapToObj(
-                    column ->
-                        columns.get(column).isText()
-                            ? table.text(column, at)
-                            : (Object) table.number(column, at))
+                .mapToObj(column ->
+                    columns.get(column).isText()
+                        ? table.text(column, at)
+                        : (Object) table.number(column, at))
                 .toArray();
         remember(cells, place);
       }

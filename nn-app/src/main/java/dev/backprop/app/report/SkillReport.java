@@ -16,19 +16,18 @@ final class SkillReport {
     json.put(
         "steps",
         skill.steps().stream()
-            .map(
-                step ->
-                    Json.object(
-                        "step",
-                        step.step(),
-                        "rms",
-                        step.rms(),
-                        "repeat_last",
-                        step.repeatLast(),
-                        "seasonal",
-                        step.seasonal(),
-                        "mean",
-                        step.mean()))
+            .map(step ->
+                Json.object(
+                    "step",
+                    step.step(),
+                    "rms",
+                    step.rms(),
+                    "repeat_last",
+                    step.repeatLast(),
+                    "seasonal",
+                    step.seasonal(),
+                    "mean",
+                    step.mean()))
             .toList());
     return json;
   }
@@ -45,12 +44,11 @@ final class SkillReport {
         "mean");
     skill.steps().stream()
         .filter(step -> step.step() == last || Integer.toString(step.step()).matches("[125]0*"))
-        .forEach(
-            step ->
-                table.row(
-                    Integer.toString(step.step()),
-                    Stream.of(step.rms(), step.repeatLast(), step.seasonal(), step.mean())
-                        .map(error -> Format.figure(error, 3))));
+        .forEach(step ->
+            table.row(
+                Integer.toString(step.step()),
+                Stream.of(step.rms(), step.repeatLast(), step.seasonal(), step.mean())
+                    .map(error -> Format.figure(error, 3))));
     table.print("  ", out);
     out.println(
         skill.usefulSteps() == 0

@@ -55,17 +55,16 @@ public final class TraceReport {
         trace.layers().stream().map(TraceReport::json).toList(),
         "steps",
         trace.steps().stream()
-            .map(
-                step ->
-                    Json.object(
-                        "epoch",
-                        step.epoch(),
-                        "inputs",
-                        step.inputs(),
-                        "targets",
-                        step.targets(),
-                        "layers",
-                        step.layers().stream().map(TraceReport::json).toList()))
+            .map(step ->
+                Json.object(
+                    "epoch",
+                    step.epoch(),
+                    "inputs",
+                    step.inputs(),
+                    "targets",
+                    step.targets(),
+                    "layers",
+                    step.layers().stream().map(TraceReport::json).toList()))
             .toList());
   }
 
@@ -229,22 +228,20 @@ public final class TraceReport {
                           + factor(value.applyAsDouble(values.corrections())),
                       value.applyAsDouble(values.after()));
           IntStream.range(0, values.after().inputs())
-              .forEach(
-                  from ->
-                      show.accept(
-                          "W(" + edge(layer, from, unit) + ")",
-                          each -> each.weights().get(from).get(unit)));
+              .forEach(from ->
+                  show.accept(
+                      "W(" + edge(layer, from, unit) + ")",
+                      each -> each.weights().get(from).get(unit)));
           show.accept("K(" + name(layer, unit) + ")", each -> each.thresholds().get(unit));
           if (unit == values.after().units() - 1) {
             values
                 .after()
                 .constants()
                 .keySet()
-                .forEach(
-                    constant ->
-                        show.accept(
-                            constant + " of layer " + (layer + 1),
-                            each -> requireNonNull(each.constants().get(constant))));
+                .forEach(constant ->
+                    show.accept(
+                        constant + " of layer " + (layer + 1),
+                        each -> requireNonNull(each.constants().get(constant))));
           }
         });
   }

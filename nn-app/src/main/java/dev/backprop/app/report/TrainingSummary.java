@@ -36,12 +36,11 @@ public final class TrainingSummary {
     Map<String, Object> rows = Json.object();
     result
         .parts()
-        .forEach(
-            (name, part) -> {
-              json.put(name, part.metrics());
-              baselines.put(name, part.baseline());
-              rows.put(name, part.rows());
-            });
+        .forEach((name, part) -> {
+          json.put(name, part.metrics());
+          baselines.put(name, part.baseline());
+          rows.put(name, part.rows());
+        });
     result.skill().ifPresent(skill -> json.put("forecast", SkillReport.json(skill)));
     json.putAll(
         Json.object(
@@ -57,15 +56,14 @@ public final class TrainingSummary {
             result.vectorShare(),
             "candidates",
             result.candidates().stream()
-                .map(
-                    each ->
-                        Json.object(
-                            "description",
-                            each.description(),
-                            "relative_error",
-                            each.relativeError(),
-                            "weight",
-                            each.weight()))
+                .map(each ->
+                    Json.object(
+                        "description",
+                        each.description(),
+                        "relative_error",
+                        each.relativeError(),
+                        "weight",
+                        each.weight()))
                 .toList(),
             "pipeline",
             result.pipeline(),

@@ -42,14 +42,13 @@ public final class Snippets {
     String options =
         plugin.options().stream()
             .filter(option -> option.required() || !option.defaultValue().isEmpty())
-            .map(
-                option ->
-                    ", "
-                        + option.name()
-                        + ": "
-                        + (option.required()
-                            ? option.name().toUpperCase(Locale.ROOT)
-                            : quoted(option.defaultValue())))
+            .map(option ->
+                ", "
+                    + option.name()
+                    + ": "
+                    + (option.required()
+                        ? option.name().toUpperCase(Locale.ROOT)
+                        : quoted(option.defaultValue())))
             .collect(joining());
     return choosing(
         plugin.kind(),

@@ -130,9 +130,8 @@ public final class EditedPipeline {
             path ->
                 uploads
                     .find(path)
-                    .or(
-                        () ->
-                            Optional.of(folder.resolve(path).normalize()).filter(named::contains)));
+                    .or(() ->
+                        Optional.of(folder.resolve(path).normalize()).filter(named::contains)));
     requireSmall(pipeline.keys());
     return pipeline;
   }

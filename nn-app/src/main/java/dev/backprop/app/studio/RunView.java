@@ -59,35 +59,33 @@ final class RunView {
     }
     state
         .look()
-        .ifPresent(
-            look -> {
-              List<Layer> layers =
-                  state
-                      .step()
-                      .map(trace -> state.phase() < 'f' ? trace.layers() : after(trace))
-                      .orElseGet(look.model()::layers);
-              json.putAll(
-                  Json.object(
-                      "epoch",
-                      look.epoch(),
-                      "loss",
-                      look.loss(),
-                      "network",
-                      Diagram.of(layers, run.record.inputs(), look.flatShares())));
-              all.addAll(viewsOf(look.model()));
-            });
+        .ifPresent(look -> {
+          List<Layer> layers =
+              state
+                  .step()
+                  .map(trace -> state.phase() < 'f' ? trace.layers() : after(trace))
+                  .orElseGet(look.model()::layers);
+          json.putAll(
+              Json.object(
+                  "epoch",
+                  look.epoch(),
+                  "loss",
+                  look.loss(),
+                  "network",
+                  Diagram.of(layers, run.record.inputs(), look.flatShares())));
+          all.addAll(viewsOf(look.model()));
+        });
     state.step().ifPresent(trace -> json.put("step", step(trace, state.phase())));
     state
         .result()
-        .ifPresent(
-            result -> {
-              if (!run.record.describes(result)) {
-                json.remove("loss");
-              }
-              all.add(Charts.figures(result));
-              json.put("message", "Stopped " + TrainingSummary.stop(result) + ".");
-              json.put("notes", result.notes().stream().map(tidy).toList());
-            });
+        .ifPresent(result -> {
+          if (!run.record.describes(result)) {
+            json.remove("loss");
+          }
+          all.add(Charts.figures(result));
+          json.put("message", "Stopped " + TrainingSummary.stop(result) + ".");
+          json.put("notes", result.notes().stream().map(tidy).toList());
+        });
     json.put("views", all);
     return json;
   }

@@ -40,12 +40,11 @@ public final class Studio implements AutoCloseable {
 
   /** Only its thread draws and sends, so neither a request nor the training waits for that. */
   private final ExecutorService painter =
-      Executors.newSingleThreadExecutor(
-          task -> {
-            Thread thread = new Thread(task, "backprop-studio");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newSingleThreadExecutor(task -> {
+        Thread thread = new Thread(task, "backprop-studio");
+        thread.setDaemon(true);
+        return thread;
+      });
 
   private final AtomicBoolean stale = new AtomicBoolean();
   private StudioRun.Conditions conditions = new StudioRun.Conditions(0, 0, 0);
@@ -67,13 +66,12 @@ public final class Studio implements AutoCloseable {
   }
 
   void subscribe(Subscriber subscriber) {
-    painter.execute(
-        () -> {
-          subscribers.add(subscriber);
-          subscriber.send("plugins", Json.text(StudioForm.plugins(backprop)));
-          subscriber.send("form", form());
-          paint();
-        });
+    painter.execute(() -> {
+      subscribers.add(subscriber);
+      subscriber.send("plugins", Json.text(StudioForm.plugins(backprop)));
+      subscriber.send("form", form());
+      paint();
+    });
   }
 
   void unsubscribe(Subscriber subscriber) {

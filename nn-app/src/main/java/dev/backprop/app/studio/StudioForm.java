@@ -54,12 +54,11 @@ final class StudioForm {
                 ((Map<?, ?>) requireNonNull(backprop.schema().get("definitions"))).get("Loss"));
     return ((List<?>) requireNonNull(loss.get("anyOf")))
         .stream()
-            .map(
-                form ->
-                    ((Map<?, ?>) form).get("properties") instanceof Map<?, ?> keys
-                            && keys.get("type") instanceof Map<?, ?> type
-                        ? String.valueOf(type.get("const"))
-                        : "")
+            .map(form ->
+                ((Map<?, ?>) form).get("properties") instanceof Map<?, ?> keys
+                        && keys.get("type") instanceof Map<?, ?> type
+                    ? String.valueOf(type.get("const"))
+                    : "")
             .collect(Collectors.toSet());
   }
 
@@ -83,14 +82,13 @@ final class StudioForm {
       pipeline
           .get("data")
           .ifPresent(data -> attempt(() -> columns(backprop.plugin(Dataset.class, data), json)));
-      attempt(
-          () ->
-              json.put(
-                  "curve",
-                  curve(
-                      backprop.plugin(
-                          TransferFunction.class,
-                          pipeline.get("network.activation").orElse("swish")))));
+      attempt(() ->
+          json.put(
+              "curve",
+              curve(
+                  backprop.plugin(
+                      TransferFunction.class,
+                      pipeline.get("network.activation").orElse("swish")))));
     } catch (InputException alreadyInTheFault) {
       // The page keeps its fields as they are until the text is YAML again.
     }

@@ -2,7 +2,6 @@ package dev.backprop.app.studio;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.jr.ob.JSON;
 import dev.backprop.api.InputException;
 import dev.backprop.app.report.Assets;
 import io.javalin.Javalin;
@@ -17,6 +16,7 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Set;
+import tools.jackson.jr.ob.JSON;
 
 /** The studio's web server, which lets in only whoever holds the address that it printed. */
 public final class StudioServer implements AutoCloseable {
@@ -36,14 +36,13 @@ public final class StudioServer implements AutoCloseable {
     new SecureRandom().nextBytes(secret);
     token = HexFormat.of().formatHex(secret);
     server =
-        Javalin.create(
-            config -> {
-              config.startup.showJavalinBanner = false;
-              config.startup.showOldJavalinVersionWarning = false;
-              config.startup.startupWatcherEnabled = false;
-              config.http.maxRequestSize = MAX_COMMAND_BYTES;
-              route(config.routes);
-            });
+        Javalin.create(config -> {
+          config.startup.showJavalinBanner = false;
+          config.startup.showOldJavalinVersionWarning = false;
+          config.startup.startupWatcherEnabled = false;
+          config.http.maxRequestSize = MAX_COMMAND_BYTES;
+          route(config.routes);
+        });
     try {
       server.start(HOST, port);
     } catch (JavalinBindException e) {
@@ -103,7 +102,7 @@ public final class StudioServer implements AutoCloseable {
     routes.exception(Uploads.TooLarge.class, (fault, context) -> refuse(context, 413, fault));
     routes.exception(InputException.class, (fault, context) -> refuse(context, 400, fault));
     routes.exception(
-        com.fasterxml.jackson.core.JacksonException.class,
+        tools.jackson.core.JacksonException.class,
         (fault, context) ->
             refuse(context, 400, new InputException("a command is one JSON object")));
   }

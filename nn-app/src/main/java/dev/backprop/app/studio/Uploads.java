@@ -7,8 +7,8 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.regex.Pattern;
 
 /** The files that were dropped on the page, kept in a private folder until the studio closes. */
@@ -19,7 +19,7 @@ final class Uploads implements AutoCloseable {
   private static final int MAX_FILES = 10;
 
   private final Path folder;
-  private final Map<String, Path> files = new LinkedHashMap<>();
+  private final SequencedMap<String, Path> files = new LinkedHashMap<>();
 
   static final class TooLarge extends InputException {
     TooLarge() {
@@ -69,7 +69,7 @@ final class Uploads implements AutoCloseable {
     Optional.ofNullable(files.remove(name)).ifPresent(Uploads::delete);
     files.put(name, file);
     if (files.size() > MAX_FILES) {
-      delete(files.remove(files.keySet().iterator().next()));
+      delete(files.sequencedValues().removeFirst());
     }
   }
 

@@ -66,13 +66,12 @@ public record Quantiles(
     }
     List<Output> outputs =
         new ArrayList<>(List.of(Output.prediction(requireNonNull(quantiles.get(MEDIAN)))));
-    levels.forEach(
-        level ->
-            outputs.add(
-                new Output(
-                    "q" + BigDecimal.valueOf(level).stripTrailingZeros().toPlainString(),
-                    requireNonNull(quantiles.get(level)),
-                    Unit.TARGET)));
+    levels.forEach(level ->
+        outputs.add(
+            new Output(
+                "q" + BigDecimal.valueOf(level).stripTrailingZeros().toPlainString(),
+                requireNonNull(quantiles.get(level)),
+                Unit.TARGET)));
     return outputs;
   }
 

@@ -48,8 +48,7 @@ public final class Auc implements ErrorMetric {
         int first = outputs.length == 2 ? 1 : 0;
         List<Ranking> own =
             rankings.computeIfAbsent(
-                column,
-                unused -> Stream.generate(Ranking::new).limit(outputs.length - first).toList());
+                column, _ -> Stream.generate(Ranking::new).limit(outputs.length - first).toList());
         for (int label = first; label < outputs.length; label++) {
           (targets[label] > 0.5 ? own.get(label - first).members : own.get(label - first).others)
               .add(outputs[label]);

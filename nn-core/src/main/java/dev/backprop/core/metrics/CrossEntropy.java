@@ -36,15 +36,14 @@ public final class CrossEntropy extends FormulaLoss {
 
   @Override
   public Tally tally() {
-    return ErrorMetric.meanOfExamples(
-        (outputs, targets) -> {
-          double all = 0;
-          double right = 0;
-          for (int i = 0; i < outputs.length; i++) {
-            all += Math.max(outputs[i], 0);
-            right += Math.max(outputs[i], 0) * targets[i];
-          }
-          return 0 - Math.log(Math.max(FLOOR, all > 0 ? right / all : 1.0 / outputs.length));
-        });
+    return ErrorMetric.meanOfExamples((outputs, targets) -> {
+      double all = 0;
+      double right = 0;
+      for (int i = 0; i < outputs.length; i++) {
+        all += Math.max(outputs[i], 0);
+        right += Math.max(outputs[i], 0) * targets[i];
+      }
+      return 0 - Math.log(Math.max(FLOOR, all > 0 ? right / all : 1.0 / outputs.length));
+    });
   }
 }

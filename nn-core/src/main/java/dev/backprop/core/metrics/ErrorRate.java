@@ -22,13 +22,12 @@ public final class ErrorRate implements ErrorMetric {
 
   @Override
   public Tally tally() {
-    return ErrorMetric.meanOfExamples(
-        (outputs, targets) -> {
-          int chosen = 0;
-          for (int i = 1; i < outputs.length; i++) {
-            chosen = outputs[i] > outputs[chosen] ? i : chosen;
-          }
-          return 1 - targets[chosen];
-        });
+    return ErrorMetric.meanOfExamples((outputs, targets) -> {
+      int chosen = 0;
+      for (int i = 1; i < outputs.length; i++) {
+        chosen = outputs[i] > outputs[chosen] ? i : chosen;
+      }
+      return 1 - targets[chosen];
+    });
   }
 }

@@ -87,14 +87,13 @@ public record LeastSquares(
     }
     objective.parameters().write(parameters);
     Triangle triangle = new Triangle(diagonal(objective, units), outputs);
-    objective.eachExample(
-        (inputs, targets, weight) -> {
-          double[] row = triangle.nextRow();
-          System.arraycopy(inputs, 0, row, 0, units);
-          row[units] = -1;
-          System.arraycopy(targets, 0, row, units + 1, outputs);
-          Vectors.scale(row, Math.sqrt(weight));
-        });
+    objective.eachExample((inputs, targets, weight) -> {
+      double[] row = triangle.nextRow();
+      System.arraycopy(inputs, 0, row, 0, units);
+      row[units] = -1;
+      System.arraycopy(targets, 0, row, units + 1, outputs);
+      Vectors.scale(row, Math.sqrt(weight));
+    });
     double[][] solution = triangle.solve();
     for (int unit = 0; unit <= units; unit++) {
       System.arraycopy(

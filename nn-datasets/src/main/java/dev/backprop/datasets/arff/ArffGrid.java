@@ -80,7 +80,7 @@ final class ArffGrid implements Grid {
   @Override
   public Optional<Schema> declared() {
     List<Column> columns = attributes.stream().map(ArffAttribute::column).toList();
-    List<String> target = List.of(columns.get(columns.size() - 1).name());
+    List<String> target = List.of(columns.getLast().name());
     return Optional.of(
         weighted
             ? Schema.of(

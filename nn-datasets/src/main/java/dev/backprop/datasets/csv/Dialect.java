@@ -67,12 +67,11 @@ record Dialect(char separator, boolean paddedQuotes) {
         && lines.stream().anyMatch(line -> line.contains(","))
         && lines.stream()
             .skip(1)
-            .allMatch(
-                line ->
-                    !line.endsWith(",")
-                        && !line.startsWith(",")
-                        && (Profile.kindOf(line) == Profile.Kind.NUMBER
-                            || Cells.isMissingNumber(line)));
+            .allMatch(line ->
+                !line.endsWith(",")
+                    && !line.startsWith(",")
+                    && (Profile.kindOf(line) == Profile.Kind.NUMBER
+                        || Cells.isMissingNumber(line)));
   }
 
   /** Spaces also lie within cells, so they separate only where the last rows are mostly numbers. */

@@ -81,9 +81,8 @@ final class Body implements AutoCloseable {
     columns = survey.numberColumns();
     leadingTotals = survey.leadingTotals();
     IntStream.of(columns)
-        .forEach(
-            position ->
-                readers.put(position, new ValueReader(survey, position, Column.Type.NUMBER)));
+        .forEach(position ->
+            readers.put(position, new ValueReader(survey, position, Column.Type.NUMBER)));
     inOrder = IntStream.of(columns).mapToObj(readers::get).toArray(ValueReader[]::new);
     faultCounts = new int[width];
     numbers = ParsedRow.empty(0, width).numbers();
@@ -244,7 +243,7 @@ final class Body implements AutoCloseable {
   }
 
   private void leaveOut(Row row, String reason) {
-    leftOut.computeIfAbsent(reason, unused -> new LongSummaryStatistics()).accept(row.line());
+    leftOut.computeIfAbsent(reason, _ -> new LongSummaryStatistics()).accept(row.line());
   }
 
   private void give(ParsedRow parsed) {
@@ -303,16 +302,15 @@ final class Body implements AutoCloseable {
   /** The rows that were left out so far, in words. */
   List<String> notes() {
     return leftOut.entrySet().stream()
-        .map(
-            each -> {
-              LongSummaryStatistics lines = each.getValue();
-              return survey.grid().name()
-                  + ": left out "
-                  + (lines.getCount() == 1
-                      ? "row " + lines.getMin() + ", which holds "
-                      : lines.getCount() + " rows, from row " + lines.getMin() + " on, which hold ")
-                  + each.getKey();
-            })
+        .map(each -> {
+          LongSummaryStatistics lines = each.getValue();
+          return survey.grid().name()
+              + ": left out "
+              + (lines.getCount() == 1
+                  ? "row " + lines.getMin() + ", which holds "
+                  : lines.getCount() + " rows, from row " + lines.getMin() + " on, which hold ")
+              + each.getKey();
+        })
         .toList();
   }
 

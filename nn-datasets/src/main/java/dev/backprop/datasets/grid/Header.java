@@ -67,10 +67,9 @@ record Header(long firstLine, List<String> names, boolean present) {
     Optional<Line> naming =
         rows.stream()
             .limit(keys.isEmpty() || !stated.orElse(true) ? 0 : MAX_TITLE_ROWS)
-            .filter(
-                row ->
-                    2 * row.cells().stream().map(Cells::nameKey).filter(keys::contains).count()
-                        > keys.size())
+            .filter(row ->
+                2 * row.cells().stream().map(Cells::nameKey).filter(keys::contains).count()
+                    > keys.size())
             .findFirst();
     if (naming.isPresent()) {
       return of(grid, naming.get());

@@ -55,35 +55,30 @@ final class LeadingTotals {
     Map<Integer, Double> left = new HashMap<>();
     int[] rows = {0};
     boolean[] found = {false};
-    survey.eachRow(
-        row -> {
-          double[] numbers = parse(row).numbers();
-          if (rows[0]++ == 0) {
-            IntStream.of(columns)
-                .filter(
-                    column ->
-                        numbers[column]
-                            > (numbers[column] == Math.rint(numbers[column]) ? LEAST_WHOLE : 0))
-                .forEach(column -> left.put(column, numbers[column]));
-          } else {
-            left.replaceAll(
-                (column, rest) -> Double.isNaN(numbers[column]) ? rest : rest - numbers[column]);
-            found[0] =
-                rows[0] > 2 && left.values().stream().anyMatch(rest -> Math.abs(rest) < 1e-6);
-            left.values().removeIf(rest -> rest < 1e-6);
-          }
-          return !found[0] && !left.isEmpty() && rows[0] < MAX_ROWS;
-        });
+    survey.eachRow(row -> {
+      double[] numbers = parse(row).numbers();
+      if (rows[0]++ == 0) {
+        IntStream.of(columns)
+            .filter(column ->
+                numbers[column] > (numbers[column] == Math.rint(numbers[column]) ? LEAST_WHOLE : 0))
+            .forEach(column -> left.put(column, numbers[column]));
+      } else {
+        left.replaceAll(
+            (column, rest) -> Double.isNaN(numbers[column]) ? rest : rest - numbers[column]);
+        found[0] = rows[0] > 2 && left.values().stream().anyMatch(rest -> Math.abs(rest) < 1e-6);
+        left.values().removeIf(rest -> rest < 1e-6);
+      }
+      return !found[0] && !left.isEmpty() && rows[0] < MAX_ROWS;
+    });
     return found[0];
   }
 
   private Set<Long> readingUpwards() {
     Deque<ParsedRow> rows = new ArrayDeque<>();
-    survey.eachRow(
-        row -> {
-          rows.push(parse(row).copy());
-          return rows.size() < MAX_ROWS;
-        });
+    survey.eachRow(row -> {
+      rows.push(parse(row).copy());
+      return rows.size() < MAX_ROWS;
+    });
     while (rows.size() > 1
         && (Totals.isNamed(rows.element().row()) || !rows.element().hasNumber())) {
       rows.pop();

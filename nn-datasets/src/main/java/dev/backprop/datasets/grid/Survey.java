@@ -83,24 +83,22 @@ final class Survey {
     int wanted = Math.max(LEAST_SAMPLED_ROWS, SAMPLED_CELLS / profiles.size());
     int[] seen = new int[profiles.size()];
     long[] lastLine = {0};
-    eachRow(
-        row -> {
-          if (sampledRows == 0 || leadsWithTotal) {
-            leadsWithTotal = Totals.isNamed(row) == (sampledRows == 0);
-          }
-          adjacentRows += sampledRows++ > 0 && row.line() == lastLine[0] + 1 ? 1 : 0;
-          lastLine[0] = row.line();
-          open.removeIf(
-              position -> {
-                add(row, position, profiles.get(position));
-                if ((row.isQuoted(position) || profiles.get(position).hasWords())
-                    && PLAIN_WORD.matcher(row.text(position)).matches()) {
-                  quoting.merge(position, row.isQuoted(position) ? 1 : -1, Integer::sum);
-                }
-                return !profiles.get(position).isEmpty() && ++seen[position] == wanted;
-              });
-          return !open.isEmpty();
-        });
+    eachRow(row -> {
+      if (sampledRows == 0 || leadsWithTotal) {
+        leadsWithTotal = Totals.isNamed(row) == (sampledRows == 0);
+      }
+      adjacentRows += sampledRows++ > 0 && row.line() == lastLine[0] + 1 ? 1 : 0;
+      lastLine[0] = row.line();
+      open.removeIf(position -> {
+        add(row, position, profiles.get(position));
+        if ((row.isQuoted(position) || profiles.get(position).hasWords())
+            && PLAIN_WORD.matcher(row.text(position)).matches()) {
+          quoting.merge(position, row.isQuoted(position) ? 1 : -1, Integer::sum);
+        }
+        return !profiles.get(position).isEmpty() && ++seen[position] == wanted;
+      });
+      return !open.isEmpty();
+    });
     return profiles;
   }
 
@@ -145,28 +143,23 @@ final class Survey {
     given.forEach((name, notation) -> byKey.put(Cells.nameKey(name), notation));
     Map<Decimal, Decimal> marks = new EnumMap<>(Decimal.class);
     Map<DateOrder, DateOrder> orders = new EnumMap<>(DateOrder.class);
-    positions.forEach(
-        (name, position) -> {
-          Notation then =
-              given.isEmpty() ? null : given.getOrDefault(name, byKey.get(Cells.nameKey(name)));
-          if (then != null) {
-            trained.put(position, then);
-            Profile now = sample.get(position);
-            then.decimal()
-                .ifPresent(
-                    mark ->
-                        now.decimal()
-                            .filter(own -> own != mark)
-                            .ifPresent(own -> marks.put(mark, own)));
-            then.dates()
-                .filter(order -> !now.allows(order))
-                .ifPresent(order -> now.dateOrder().ifPresent(own -> orders.put(order, own)));
-          }
-        });
-    trained.replaceAll(
-        (position, then) ->
-            then.withDecimal(then.decimal().map(mark -> marks.getOrDefault(mark, mark)))
-                .withDates(then.dates().map(order -> orders.getOrDefault(order, order))));
+    positions.forEach((name, position) -> {
+      Notation then =
+          given.isEmpty() ? null : given.getOrDefault(name, byKey.get(Cells.nameKey(name)));
+      if (then != null) {
+        trained.put(position, then);
+        Profile now = sample.get(position);
+        then.decimal()
+            .ifPresent(mark ->
+                now.decimal().filter(own -> own != mark).ifPresent(own -> marks.put(mark, own)));
+        then.dates()
+            .filter(order -> !now.allows(order))
+            .ifPresent(order -> now.dateOrder().ifPresent(own -> orders.put(order, own)));
+      }
+    });
+    trained.replaceAll((position, then) ->
+        then.withDecimal(then.decimal().map(mark -> marks.getOrDefault(mark, mark)))
+            .withDates(then.dates().map(order -> orders.getOrDefault(order, order))));
   }
 
   Grid grid() {
@@ -183,12 +176,11 @@ final class Survey {
 
   Schema schema() {
     return grid.declared()
-        .orElseGet(
-            () ->
-                Schema.of(
-                    positions.entrySet().stream()
-                        .map(column -> new Column(column.getKey(), type(column.getValue())))
-                        .toList()));
+        .orElseGet(() ->
+            Schema.of(
+                positions.entrySet().stream()
+                    .map(column -> new Column(column.getKey(), type(column.getValue())))
+                    .toList()));
   }
 
   Column.Type type(int position) {
@@ -298,13 +290,12 @@ final class Survey {
               .filter(position -> !whole.containsKey(position))
               .toArray();
       List<Profile> profiles = Stream.generate(Profile::new).limit(open.length).toList();
-      eachRow(
-          row -> {
-            for (int index = 0; index < open.length; index++) {
-              add(row, open[index], profiles.get(index));
-            }
-            return true;
-          });
+      eachRow(row -> {
+        for (int index = 0; index < open.length; index++) {
+          add(row, open[index], profiles.get(index));
+        }
+        return true;
+      });
       for (int index = 0; index < open.length; index++) {
         whole.put(open[index], profiles.get(index));
       }

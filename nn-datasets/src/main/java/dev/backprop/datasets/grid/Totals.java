@@ -249,11 +249,10 @@ final class Totals {
     boolean odd =
         !candidate.faults().isEmpty()
             || IntStream.of(captions)
-                .anyMatch(
-                    caption ->
-                        row.length(caption) == 0
-                            ? !sometimesEmpty.get(caption)
-                            : survey.isOneOff(caption, row.text(caption)));
+                .anyMatch(caption ->
+                    row.length(caption) == 0
+                        ? !sometimesEmpty.get(caption)
+                        : survey.isOneOff(caption, row.text(caption)));
     boolean towers = fit.height() > 2.5;
     if (fit.rows() < (odd ? 2 : 3) || (coincided && !odd && !towers)) {
       return Certainty.NO;

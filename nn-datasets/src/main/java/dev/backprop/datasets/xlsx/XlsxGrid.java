@@ -81,19 +81,17 @@ final class XlsxGrid implements Grid {
     return sheets.stream()
         .filter(each -> Cells.nameKey(each.name()).equals(Cells.nameKey(name)))
         .findFirst()
-        .or(
-            () ->
-                sheets.stream()
-                    .filter(each -> name.equals(Integer.toString(sheets.indexOf(each) + 1)))
-                    .findFirst())
-        .orElseThrow(
-            () ->
-                new InputException(
-                    file
-                        + " has no sheet "
-                        + Cells.quote(name)
-                        + "; set data.sheet to one of "
-                        + listed(sheets)));
+        .or(() ->
+            sheets.stream()
+                .filter(each -> name.equals(Integer.toString(sheets.indexOf(each) + 1)))
+                .findFirst())
+        .orElseThrow(() ->
+            new InputException(
+                file
+                    + " has no sheet "
+                    + Cells.quote(name)
+                    + "; set data.sheet to one of "
+                    + listed(sheets)));
   }
 
   private XlsxPackage.Sheet onlyTable() {

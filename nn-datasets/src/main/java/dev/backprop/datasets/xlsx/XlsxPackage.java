@@ -190,10 +190,9 @@ final class XlsxPackage {
         ? text.toString()
         : ESCAPE
             .matcher(text)
-            .replaceAll(
-                escape ->
-                    Matcher.quoteReplacement(
-                        Character.toString(Integer.parseInt(escape.group(1), 16))));
+            .replaceAll(escape ->
+                Matcher.quoteReplacement(
+                    Character.toString(Integer.parseInt(escape.group(1), 16))));
   }
 
   /** Starts on a part. The archive is in memory, so nothing need be closed. */

@@ -86,9 +86,7 @@ final class XlsxRows {
           }
         });
     int column =
-        !address.isEmpty()
-            ? columnOf(address)
-            : cells.isEmpty() ? 0 : cells.get(cells.size() - 1).column() + 1;
+        !address.isEmpty() ? columnOf(address) : cells.isEmpty() ? 0 : cells.getLast().column() + 1;
     cells.add(
         new Cell(
             Objects.checkIndex(column, Schema.MAX_COLUMNS),

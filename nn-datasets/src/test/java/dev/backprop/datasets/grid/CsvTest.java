@@ -59,19 +59,18 @@ class CsvTest {
     List<Column> columns = dataset.schema().columns();
     Map<String, List<Object>> cells = new LinkedHashMap<>();
     try (Stream<Table> tables = dataset.read(columns)) {
-      tables.forEach(
-          table -> {
-            for (int column = 0; column < columns.size(); column++) {
-              for (int row = 0; row < table.rows(); row++) {
-                cells
-                    .computeIfAbsent(columns.get(column).name(), name -> new ArrayList<>())
-                    .add(
-                        columns.get(column).isText()
-                            ? table.text(column, row)
-                            : (Object) table.number(column, row));
-              }
-            }
-          });
+      tables.forEach(table -> {
+        for (int column = 0; column < columns.size(); column++) {
+          for (int row = 0; row < table.rows(); row++) {
+            cells
+                .computeIfAbsent(columns.get(column).name(), name -> new ArrayList<>())
+                .add(
+                    columns.get(column).isText()
+                        ? table.text(column, row)
+                        : (Object) table.number(column, row));
+          }
+        }
+      });
     }
     return cells;
   }

@@ -271,12 +271,11 @@ class FormatsTest {
   @Test
   void aWorkbookKeepsItsNumbersDatesAndTimes() throws IOException {
     byte[] bytes =
-        workbook(
-            book -> {
-              book.newWorksheet("Notes").value(0, 0, "Read me");
-              houses(book.newWorksheet("Φύλλο"));
-              book.newWorksheet("Empty");
-            });
+        workbook(book -> {
+          book.newWorksheet("Notes").value(0, 0, "Read me");
+          houses(book.newWorksheet("Φύλλο"));
+          book.newWorksheet("Empty");
+        });
     assertThat(CsvTest.read(xlsx(bytes)))
         .containsExactly(
             entry("size", List.of(7.125, 1.5, 2.125, 2.25)),
@@ -291,16 +290,15 @@ class FormatsTest {
   @Test
   void percentagesAndMergedCellsReadAsTheyAreShown() throws IOException {
     byte[] bytes =
-        workbook(
-            book -> {
-              Worksheet sheet = book.newWorksheet("A");
-              sheet.value(0, 0, "region");
-              sheet.value(0, 1, "rate");
-              IntStream.rangeClosed(1, 4).forEach(row -> sheet.value(row, 1, 7 * row / 100.0));
-              sheet.range(1, 1, 4, 1).style().format("0%").set();
-              sheet.value(1, 0, "North");
-              sheet.range(1, 0, 3, 0).merge();
-            });
+        workbook(book -> {
+          Worksheet sheet = book.newWorksheet("A");
+          sheet.value(0, 0, "region");
+          sheet.value(0, 1, "rate");
+          IntStream.rangeClosed(1, 4).forEach(row -> sheet.value(row, 1, 7 * row / 100.0));
+          sheet.range(1, 1, 4, 1).style().format("0%").set();
+          sheet.value(1, 0, "North");
+          sheet.range(1, 0, 3, 0).merge();
+        });
     assertThat(CsvTest.read(xlsx(bytes)))
         .containsExactly(
             entry("region", List.of("North", "North", "North", "")),
@@ -322,13 +320,12 @@ class FormatsTest {
   @Test
   void ofSeveralTablesOneMustBeChosen() throws IOException {
     byte[] bytes =
-        workbook(
-            book -> {
-              houses(book.newWorksheet("North"));
-              Worksheet south = book.newWorksheet("South");
-              houses(south);
-              south.value(2, 1, "area");
-            });
+        workbook(book -> {
+          houses(book.newWorksheet("North"));
+          Worksheet south = book.newWorksheet("South");
+          houses(south);
+          south.value(2, 1, "area");
+        });
     assertThatThrownBy(xlsx(bytes)::schema)
         .hasMessageContaining("'North', 'South'")
         .hasMessageContaining("data.sheet");
@@ -340,12 +337,11 @@ class FormatsTest {
   @Test
   void aWorkbookThatCannotGiveItsValuesSaysSo() throws IOException {
     byte[] bytes =
-        workbook(
-            book -> {
-              Worksheet sheet = book.newWorksheet("A");
-              houses(sheet);
-              sheet.formula(4, 1, "1+1");
-            });
+        workbook(book -> {
+          Worksheet sheet = book.newWorksheet("A");
+          houses(sheet);
+          sheet.formula(4, 1, "1+1");
+        });
     assertThatThrownBy(() -> CsvTest.read(xlsx(bytes)))
         .hasMessageContaining("B5 has no saved value");
     assertThatThrownBy(xlsx("a,b\n1,2\n".getBytes(UTF_8))::schema)

@@ -135,15 +135,14 @@ class NotationPropertyTest {
           ? List.of()
           : List.of(
               columns.stream()
-                  .<Object>map(
-                      column ->
-                          column.name().startsWith("n")
-                              ? column.values().stream()
-                                  .map(value -> BigDecimal.valueOf((Double) value))
-                                  .reduce(BigDecimal::add)
-                                  .orElseThrow()
-                                  .doubleValue()
-                              : column.equals(columns.get(0)) ? label : "")
+                  .<Object>map(column ->
+                      column.name().startsWith("n")
+                          ? column.values().stream()
+                              .map(value -> BigDecimal.valueOf((Double) value))
+                              .reduce(BigDecimal::add)
+                              .orElseThrow()
+                              .doubleValue()
+                          : column.equals(columns.get(0)) ? label : "")
                   .toList());
     }
 
@@ -182,12 +181,11 @@ class NotationPropertyTest {
       if (!asWorkbook) {
         String csv =
             lines.stream()
-                .map(
-                    line ->
-                        IntStream.range(0, line.size())
-                            .mapToObj(column -> text(line.get(column), column))
-                            .map(cell -> cell.indexOf(separator) < 0 ? cell : '"' + cell + '"')
-                            .collect(joining("" + separator)))
+                .map(line ->
+                    IntStream.range(0, line.size())
+                        .mapToObj(column -> text(line.get(column), column))
+                        .map(cell -> cell.indexOf(separator) < 0 ? cell : '"' + cell + '"')
+                        .collect(joining("" + separator)))
                 .collect(joining(random.nextBoolean() ? "\n" : "\r\n"));
         return InMemory.csv(
             csv.getBytes(random.nextInt(10) == 0 ? StandardCharsets.UTF_16 : UTF_8));
@@ -240,11 +238,10 @@ class NotationPropertyTest {
         Table read = batches.findFirst().orElseThrow();
         assertThat(
                 IntStream.range(0, row.size())
-                    .mapToObj(
-                        column ->
-                            read.columns().get(column).isText()
-                                ? read.text(column, 0)
-                                : (Object) read.number(column, 0)))
+                    .mapToObj(column ->
+                        read.columns().get(column).isText()
+                            ? read.text(column, 0)
+                            : (Object) read.number(column, 0)))
             .as("seed %d, one row", seed)
             .isEqualTo(row);
       }

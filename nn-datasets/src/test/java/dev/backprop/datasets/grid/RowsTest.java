@@ -105,12 +105,11 @@ class RowsTest {
           InMemory.csv(
               "a,b,c".substring(0, 2 * width - 1)
                   + "~"
-                  + Stream.generate(
-                          () ->
-                              Stream.generate(
-                                      () -> "" + Math.round(size * Math.exp(random.nextGaussian())))
-                                  .limit(width)
-                                  .collect(joining(",")))
+                  + Stream.generate(() ->
+                          Stream.generate(
+                                  () -> "" + Math.round(size * Math.exp(random.nextGaussian())))
+                              .limit(width)
+                              .collect(joining(",")))
                       .limit(30)
                       .collect(joining("~")));
       assertThat(CsvTest.read(data).get("a")).as("table %d", table).hasSize(30);

@@ -55,10 +55,9 @@ class WorkbookTest {
       parts.put(
           "xl/styles.xml",
           IntStream.range(0, formats.length)
-                  .mapToObj(
-                      index ->
-                          "<numFmt numFmtId='%d' formatCode='%s'/>"
-                              .formatted(164 + index, formats[index]))
+                  .mapToObj(index ->
+                      "<numFmt numFmtId='%d' formatCode='%s'/>"
+                          .formatted(164 + index, formats[index]))
                   .collect(joining("", "<styleSheet>", "<cellXfs><xf/>"))
               + IntStream.range(0, formats.length)
                   .mapToObj(index -> "<xf numFmtId='%d'/>".formatted(164 + index))

@@ -42,24 +42,15 @@ public record Checkpoint(
     List<double[]> arrays = new ArrayList<>();
     List<Boolean> narrow = new ArrayList<>();
     List<Object> listed = new ArrayList<>();
-    networks.forEach(
-        (network, state) ->
-            state.forEach(
-                (name, values) -> {
-                  boolean floats = fitsFloats(values);
-                  arrays.add(values);
-                  narrow.add(floats);
-                  listed.add(
-                      Fields.object(
-                          "network",
-                          network,
-                          "name",
-                          name,
-                          "length",
-                          values.length,
-                          "float32",
-                          floats));
-                }));
+    networks.forEach((network, state) ->
+        state.forEach((name, values) -> {
+          boolean floats = fitsFloats(values);
+          arrays.add(values);
+          narrow.add(floats);
+          listed.add(
+              Fields.object(
+                  "network", network, "name", name, "length", values.length, "float32", floats));
+        }));
     long bytes =
         IntStream.range(0, arrays.size())
             .mapToLong(index -> (long) arrays.get(index).length * (narrow.get(index) ? 4 : 8))
@@ -114,7 +105,7 @@ public record Checkpoint(
           Map<String, Map<String, double[]>> networks = new HashMap<>();
           for (Fields array : json.list("arrays", Fields::of)) {
             networks
-                .computeIfAbsent(array.text("network"), unused -> new HashMap<>())
+                .computeIfAbsent(array.text("network"), _ -> new HashMap<>())
                 .put(
                     array.text("name"),
                     GraphFormat.read(

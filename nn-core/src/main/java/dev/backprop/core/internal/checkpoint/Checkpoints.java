@@ -119,7 +119,7 @@ public final class Checkpoints {
     // 9999 and 9999.0 are one setting.
     settings.computeIfPresent(
         "not-missing",
-        (key, unused) ->
+        (key, _) ->
             plan.settings().notMissing().stream()
                 .map(word -> LabelMatcher.isNumber(word) ? Double.valueOf(word).toString() : word)
                 .toList());
@@ -225,11 +225,8 @@ public final class Checkpoints {
   private Map<String, Object> pipeline() {
     Map<String, Object> keys = new LinkedHashMap<>(plan.written().without("plugins").plain());
     Map<String, Object> located = OptionsWriter.located(plan.settings());
-    keys.replaceAll(
-        (key, value) ->
-            IGNORED.contains(key) || !isPlain(value)
-                ? located.getOrDefault(key, List.of())
-                : value);
+    keys.replaceAll((key, value) ->
+        IGNORED.contains(key) || !isPlain(value) ? located.getOrDefault(key, List.of()) : value);
     return keys;
   }
 

@@ -116,7 +116,7 @@ public final class PartitionObjective implements UnaryOperator<double[]> {
           batches,
           parts -> {
             training.add(intake.stored(parts.training()));
-            held.add(parts.validation().beside(training.get(training.size() - 1)));
+            held.add(parts.validation().beside(training.getLast()));
           });
       Encoder encoder =
           new Encoder(model.graph(), network.source(), model.inputs(), IntUnaryOperator.identity());
@@ -180,12 +180,10 @@ public final class PartitionObjective implements UnaryOperator<double[]> {
     int size = curvature.size();
     return IntStream.range(0, size)
         .boxed()
-        .flatMapToDouble(
-            row ->
-                IntStream.rangeClosed(row, size)
-                    .mapToDouble(
-                        column ->
-                            column < size ? curvature.product(row, column) : curvature.slope(row)));
+        .flatMapToDouble(row ->
+            IntStream.rangeClosed(row, size)
+                .mapToDouble(column ->
+                    column < size ? curvature.product(row, column) : curvature.slope(row)));
   }
 
   /**
@@ -213,21 +211,18 @@ public final class PartitionObjective implements UnaryOperator<double[]> {
           }
         });
     return scorers.stream()
-        .flatMapToDouble(
-            scorer -> {
-              if (scorer.rows() == 0) {
-                return DoubleStream.of(0, 0, 0);
-              }
-              Evaluation own = scorer.evaluation(note -> {});
-              return DoubleStream.concat(
-                      DoubleStream.of(1),
-                      Stream.of(own.metrics(), own.baseline())
-                          .mapToDouble(
-                              figures ->
-                                  Math.pow(
-                                      requireNonNull(figures.get(metric.name())), power(model))))
-                  .map(mean -> mean * (double) own.rows());
-            })
+        .flatMapToDouble(scorer -> {
+          if (scorer.rows() == 0) {
+            return DoubleStream.of(0, 0, 0);
+          }
+          Evaluation own = scorer.evaluation(note -> {});
+          return DoubleStream.concat(
+                  DoubleStream.of(1),
+                  Stream.of(own.metrics(), own.baseline())
+                      .mapToDouble(figures ->
+                          Math.pow(requireNonNull(figures.get(metric.name())), power(model))))
+              .map(mean -> mean * (double) own.rows());
+        })
         .toArray();
   }
 

@@ -44,7 +44,7 @@ final class Sketch {
       }
     }
     DoubleStream.of(values)
-        .takeWhile(unused -> few.size() < 3)
+        .takeWhile(_ -> few.size() < 3)
         .filter(value -> !Double.isNaN(value))
         .forEach(value -> few.add(value + 0.0));
   }
@@ -83,7 +83,7 @@ final class Sketch {
   void add(Sketch other) {
     summary = summary.and(other.summary);
     other.sample.forEach(this::offer);
-    other.few.stream().takeWhile(unused -> few.size() < 3).forEach(few::add);
+    other.few.stream().takeWhile(_ -> few.size() < 3).forEach(few::add);
     other.labels.forEach((label, count) -> labels.merge(label, count, Long::sum));
     trim();
   }
@@ -94,19 +94,17 @@ final class Sketch {
     DoubleStream.of(summary.mean(), summary.deviation(), summary.min(), summary.max())
         .forEach(out::writeDouble);
     IntStream.of(sample.size(), few.size(), labels.size()).forEach(out::writeInt);
-    sample.forEach(
-        (lot, value) -> {
-          out.writeLong(lot);
-          out.writeDouble(value);
-        });
+    sample.forEach((lot, value) -> {
+      out.writeLong(lot);
+      out.writeDouble(value);
+    });
     few.forEach(out::writeDouble);
-    labels.forEach(
-        (label, count) -> {
-          byte[] bytes = label.getBytes(UTF_8);
-          out.writeInt(bytes.length);
-          out.write(bytes);
-          out.writeLong(count);
-        });
+    labels.forEach((label, count) -> {
+      byte[] bytes = label.getBytes(UTF_8);
+      out.writeInt(bytes.length);
+      out.write(bytes);
+      out.writeLong(count);
+    });
   }
 
   static Sketch read(ByteBuffer in) {
@@ -120,8 +118,8 @@ final class Sketch {
             in.getDouble(),
             in.getDouble());
     int[] sizes = {in.getInt(), in.getInt(), in.getInt()};
-    IntStream.range(0, sizes[0]).forEach(unused -> sketch.sample.put(in.getLong(), in.getDouble()));
-    IntStream.range(0, sizes[1]).forEach(unused -> sketch.few.add(in.getDouble()));
+    IntStream.range(0, sizes[0]).forEach(_ -> sketch.sample.put(in.getLong(), in.getDouble()));
+    IntStream.range(0, sizes[1]).forEach(_ -> sketch.few.add(in.getDouble()));
     while (sketch.labels.size() < sizes[2]) {
       byte[] bytes = new byte[in.getInt()];
       in.get(bytes);

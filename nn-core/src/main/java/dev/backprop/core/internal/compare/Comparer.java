@@ -57,37 +57,33 @@ public final class Comparer {
 
     List<List<Run>> runs =
         trials.stream()
-            .map(
-                row ->
-                    row.stream()
-                        .map(
-                            trial ->
-                                new Run(
-                                    trial.seed(),
-                                    trial.stop(),
-                                    trial.seconds(),
-                                    yardstick.figure(trial),
-                                    trial.parts(),
-                                    trial.curve()))
-                        .toList())
+            .map(row ->
+                row.stream()
+                    .map(trial ->
+                        new Run(
+                            trial.seed(),
+                            trial.stop(),
+                            trial.seconds(),
+                            yardstick.figure(trial),
+                            trial.parts(),
+                            trial.curve()))
+                    .toList())
             .toList();
     List<double[]> differences =
         runs.stream()
-            .map(
-                row ->
-                    defined(
-                        IntStream.range(0, row.size())
-                            .mapToDouble(
-                                seed -> row.get(seed).figure() - runs.get(0).get(seed).figure())))
+            .map(row ->
+                defined(
+                    IntStream.range(0, row.size())
+                        .mapToDouble(
+                            seed -> row.get(seed).figure() - runs.get(0).get(seed).figure())))
             .toList();
     double[] p =
         Statistics.adjusted(
             IntStream.range(0, runs.size())
-                .mapToDouble(
-                    index ->
-                        index == 0
-                            ? Double.NaN
-                            : Statistics.pairedTest(differences.get(index), overlap))
+                .mapToDouble(index ->
+                    index == 0
+                        ? Double.NaN
+                        : Statistics.pairedTest(differences.get(index), overlap))
                 .toArray());
     List<Entry> entries = new ArrayList<>();
     for (int index = 0; index < runs.size(); index++) {

@@ -30,12 +30,10 @@ record ComparisonMetric(String metric, String part, boolean higherIsBetter) {
     Optional<String> common =
         first
             .criteria()
-            .filter(
-                own ->
-                    plans.stream()
-                        .allMatch(
-                            plan ->
-                                plan.criteria().map(Choice::saved).anyMatch(own.saved()::equals)))
+            .filter(own ->
+                plans.stream()
+                    .allMatch(
+                        plan -> plan.criteria().map(Choice::saved).anyMatch(own.saved()::equals)))
             .map(Choice::name)
             .filter(sound.get(0).on("train").metrics()::containsKey)
             .findFirst();
@@ -55,17 +53,14 @@ record ComparisonMetric(String metric, String part, boolean higherIsBetter) {
     Set<String> shared = new LinkedHashSet<>(trials.get(0).on("train").metrics().keySet());
     trials.forEach(trial -> shared.retainAll(trial.on("train").metrics().keySet()));
     return shared.stream()
-        .filter(
-            name ->
-                wanted.isEmpty()
-                    || Suggestions.folded(name).equals(Suggestions.folded(wanted.get())))
+        .filter(name ->
+            wanted.isEmpty() || Suggestions.folded(name).equals(Suggestions.folded(wanted.get())))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new InputException(
-                    "the pipelines have no metric in common"
-                        + wanted.map(name -> " named " + Cells.quote(name)).orElse("")
-                        + "; compare pipelines of one task"));
+        .orElseThrow(() ->
+            new InputException(
+                "the pipelines have no metric in common"
+                    + wanted.map(name -> " named " + Cells.quote(name)).orElse("")
+                    + "; compare pipelines of one task"));
   }
 
   /** NaN for a run that diverged. */

@@ -28,13 +28,12 @@ final class TrialFormat {
             "parts", each(trial.parts(), TrialFormat::write),
             "curve",
                 trial.curve().stream()
-                    .map(
-                        epoch ->
-                            DoubleStream.concat(
-                                    DoubleStream.of(epoch.number(), epoch.trainingLoss()),
-                                    epoch.validationError().stream())
-                                .boxed()
-                                .toList())
+                    .map(epoch ->
+                        DoubleStream.concat(
+                                DoubleStream.of(epoch.number(), epoch.trainingLoss()),
+                                epoch.validationError().stream())
+                            .boxed()
+                            .toList())
                     .toList(),
             "redraws", trial.redrawsSplit(),
             "pipeline", trial.pipeline()));
@@ -48,12 +47,11 @@ final class TrialFormat {
         json.numbers("seconds").get(0),
         each(json.fields("parts").map(), part -> evaluation(Fields.of(part))),
         json.list("curve", Fields::numbersIn).stream()
-            .map(
-                epoch ->
-                    new TrainingListener.Epoch(
-                        epoch.get(0).intValue(),
-                        epoch.get(1),
-                        epoch.stream().skip(2).mapToDouble(error -> error).findAny()))
+            .map(epoch ->
+                new TrainingListener.Epoch(
+                    epoch.get(0).intValue(),
+                    epoch.get(1),
+                    epoch.stream().skip(2).mapToDouble(error -> error).findAny()))
             .toList(),
         (Boolean) json.value("redraws"),
         OptionsWriter.frozen(json.fields("pipeline").map()));

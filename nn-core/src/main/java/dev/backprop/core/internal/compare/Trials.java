@@ -65,16 +65,15 @@ public final class Trials {
   private List<List<Trial>> dispatched(
       Map<String, Plan> plans, long firstSeed, int seeds, Consumer<String> finished) {
     List<String> requests = new ArrayList<>();
-    plans.forEach(
-        (name, plan) -> {
-          for (int seed = 0; seed < seeds; seed++) {
-            boolean fixed = plan.settings().split().seed().isPresent();
-            requests.add(
-                Fields.text(
-                    Fields.object(
-                        "name", name, "fixed", fixed, "seed", Long.toString(firstSeed + seed))));
-          }
-        });
+    plans.forEach((name, plan) -> {
+      for (int seed = 0; seed < seeds; seed++) {
+        boolean fixed = plan.settings().split().seed().isPresent();
+        requests.add(
+            Fields.text(
+                Fields.object(
+                    "name", name, "fixed", fixed, "seed", Long.toString(firstSeed + seed))));
+      }
+    });
     List<Trial> trials =
         dispatcher.orElseThrow().apply(requests).stream().map(TrialFormat::read).toList();
     plans.keySet().forEach(name -> Collections.nCopies(seeds, name).forEach(finished));

@@ -38,8 +38,7 @@ public final class Tuner {
       running
           .keySet()
           .forEach(
-              name ->
-                  trials.computeIfAbsent(name, unused -> new ArrayList<>()).addAll(round.next()));
+              name -> trials.computeIfAbsent(name, _ -> new ArrayList<>()).addAll(round.next()));
       done = upTo;
       ComparisonMetric yardstick =
           ComparisonMetric.of(
@@ -66,18 +65,17 @@ public final class Tuner {
   private static List<Leaderboard.Entry> ranked(
       Map<String, List<Trial>> trials, ComparisonMetric yardstick) {
     return trials.entrySet().stream()
-        .map(
-            entry -> {
-              List<Trial> runs = entry.getValue();
-              double[] figures = Comparer.defined(runs.stream().mapToDouble(yardstick::figure));
-              return new Leaderboard.Entry(
-                  entry.getKey(),
-                  runs.size(),
-                  runs.size() - Trial.sound(List.of(runs)).size(),
-                  Statistics.mean(figures),
-                  Statistics.deviation(figures),
-                  Statistics.median(Comparer.defined(runs.stream().mapToDouble(Trial::seconds))));
-            })
+        .map(entry -> {
+          List<Trial> runs = entry.getValue();
+          double[] figures = Comparer.defined(runs.stream().mapToDouble(yardstick::figure));
+          return new Leaderboard.Entry(
+              entry.getKey(),
+              runs.size(),
+              runs.size() - Trial.sound(List.of(runs)).size(),
+              Statistics.mean(figures),
+              Statistics.deviation(figures),
+              Statistics.median(Comparer.defined(runs.stream().mapToDouble(Trial::seconds))));
+        })
         .sorted(
             Comparator.<Leaderboard.Entry>comparingDouble(
                     entry -> (double) entry.diverged() / entry.runs())
@@ -92,11 +90,10 @@ public final class Tuner {
     Trial shown =
         Trial.sound(List.of(ofWinner)).stream()
             .findFirst()
-            .orElseThrow(
-                () ->
-                    new InputException(
-                        "every run diverged; lower the trainer's learning-rate, or try several with"
-                            + " --vary"));
+            .orElseThrow(() ->
+                new InputException(
+                    "every run diverged; lower the trainer's learning-rate, or try several with"
+                        + " --vary"));
     return new Leaderboard(
         yardstick.metric(),
         yardstick.part(),

@@ -52,29 +52,27 @@ final class ActivationContract {
         });
     function
         .formula()
-        .ifPresent(
-            formula ->
-                rules.check(
-                    "agrees with its formula",
-                    () -> {
-                      for (double x : nets) {
-                        double stated =
-                            formula.evaluate(
-                                name ->
-                                    name.equals("x")
-                                        ? x
-                                        : function.learnt().getOrDefault(name, Double.NaN));
-                        require(
-                            Math.abs(stated - function.apply(x)) <= 1e-6 * (1 + Math.abs(stated)),
-                            () ->
-                                "at x = "
-                                    + x
-                                    + " apply gives "
-                                    + function.apply(x)
-                                    + ", but the formula gives "
-                                    + stated);
-                      }
-                    }));
+        .ifPresent(formula ->
+            rules.check(
+                "agrees with its formula",
+                () -> {
+                  for (double x : nets) {
+                    double stated =
+                        formula.evaluate(name ->
+                            name.equals("x")
+                                ? x
+                                : function.learnt().getOrDefault(name, Double.NaN));
+                    require(
+                        Math.abs(stated - function.apply(x)) <= 1e-6 * (1 + Math.abs(stated)),
+                        () ->
+                            "at x = "
+                                + x
+                                + " apply gives "
+                                + function.apply(x)
+                                + ", but the formula gives "
+                                + stated);
+                  }
+                }));
     rules.checkRepeatable(
         "outputs",
         20,

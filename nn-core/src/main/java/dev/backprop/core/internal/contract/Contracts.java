@@ -3,7 +3,6 @@ package dev.backprop.core.internal.contract;
 import static dev.backprop.core.internal.contract.Rules.require;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.jr.ob.JSON;
 import dev.backprop.api.Dataset;
 import dev.backprop.api.ErrorMetric;
 import dev.backprop.api.Exporter;
@@ -45,6 +44,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import tools.jackson.jr.ob.JSON;
 
 /**
  * Checks a plugin against the contract of its kind. Trainers and listeners get real, small runs.
@@ -152,12 +152,11 @@ public final class Contracts {
         Training broken = backprop.prepare(job).checkpoint(file);
         TrainingResult first =
             broken
-                .listen(
-                    epoch -> {
-                      if (epoch.number() == 7) {
-                        broken.cancel();
-                      }
-                    })
+                .listen(epoch -> {
+                  if (epoch.number() == 7) {
+                    broken.cancel();
+                  }
+                })
                 .run();
         return (first.stop() == StopReason.CANCELLED
                 ? backprop.prepare(job).resume(file).run()
@@ -184,15 +183,9 @@ public final class Contracts {
 
   /** Takes the options through JSON, as a model file does. A file is the host's to supply again. */
   private void options(PluginKind kind, Choice<?> choice, Record options) {
-    Node.Mapping saved;
-    try {
-      saved =
-          Node.Mapping.of(
-              Node.of(
-                  JSON.std.anyFrom(JSON.std.asString(OptionsWriter.of(choice))), Place.PROGRAM));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Node.Mapping saved =
+        Node.Mapping.of(
+            Node.of(JSON.std.anyFrom(JSON.std.asString(OptionsWriter.of(choice))), Place.PROGRAM));
     for (Key key : Key.allOf(options.getClass())) {
       Object value = OptionsWriter.read(options, key);
       if ((value instanceof Optional<?> optional ? optional.orElse(null) : value)

@@ -41,7 +41,7 @@ final class DatasetContract {
           require(!read(dataset, reversed).isEmpty(), () -> "it has no rows");
           read(dataset, List.of(new Column(reversed.get(0).name(), Column.Type.TEXT)));
         });
-    rules.checkRepeatable("rows", 2, unused -> read(dataset, dataset.schema().columns()));
+    rules.checkRepeatable("rows", 2, _ -> read(dataset, dataset.schema().columns()));
   }
 
   /** A hash of each row. */

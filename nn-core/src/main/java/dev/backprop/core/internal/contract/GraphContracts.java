@@ -47,9 +47,8 @@ final class GraphContracts {
         IntStream.range(0, ROWS).mapToObj(row -> "k" + row % (WIDTH - 2)).toArray(String[]::new);
     double[] y =
         IntStream.range(0, ROWS)
-            .mapToDouble(
-                row ->
-                    0.5 + 0.15 * StrictMath.sin(a[row]) + 0.1 * b[row] + 0.05 * random.nextDouble())
+            .mapToDouble(row ->
+                0.5 + 0.15 * StrictMath.sin(a[row]) + 0.1 * b[row] + 0.05 * random.nextDouble())
             .toArray();
     Table.Builder table = Table.builder().numbers("a", a).numbers("b", b).text("kind", kind);
     if (task == Task.REGRESSION) {
@@ -110,7 +109,7 @@ final class GraphContracts {
   private static boolean builds(Pipeline job, Backprop backprop, Rules rules) {
     rules.check("builds its graph", () -> backprop.train(job.epochs(0)));
     List<ContractResult> results = rules.results();
-    return results.get(results.size() - 1).breach().isEmpty();
+    return results.getLast().breach().isEmpty();
   }
 
   private static void trains(Pipeline job, Backprop backprop, Rules rules) {
@@ -124,14 +123,14 @@ final class GraphContracts {
                 .listen(epoch -> losses.add(epoch.trainingLoss()))
                 .run();
             require(
-                losses.get(losses.size() - 1) < losses.get(0),
+                losses.getLast() < losses.get(0),
                 () ->
                     "in "
                         + precision
                         + ", 100 epochs took the loss from "
                         + losses.get(0)
                         + " to "
-                        + losses.get(losses.size() - 1));
+                        + losses.getLast());
           }
         });
     rules.check(
@@ -165,14 +164,12 @@ final class GraphContracts {
         seed -> {
           RandomGenerator random = new SplittableRandom(seed);
           return sites.stream()
-              .flatMapToDouble(
-                  site ->
-                      IntStream.range(0, 100)
-                          .mapToDouble(
-                              draw ->
-                                  draw % 2 == 0
-                                      ? initialiser.weight(site, random)
-                                      : initialiser.threshold(site, random)))
+              .flatMapToDouble(site ->
+                  IntStream.range(0, 100)
+                      .mapToDouble(draw ->
+                          draw % 2 == 0
+                              ? initialiser.weight(site, random)
+                              : initialiser.threshold(site, random)))
               .toArray();
         };
     rules.check(

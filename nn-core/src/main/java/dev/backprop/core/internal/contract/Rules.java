@@ -75,41 +75,35 @@ final class Rules {
           java.util.concurrent.Phaser start = new java.util.concurrent.Phaser(THREADS);
           List<CompletableFuture<Boolean>> together =
               IntStream.range(0, THREADS)
-                  .mapToObj(
-                      number ->
-                          CompletableFuture.supplyAsync(
-                              () -> {
-                                start.arriveAndAwaitAdvance();
-                                return IntStream.range(0, rounds)
-                                    .allMatch(
-                                        round ->
-                                            Objects.deepEquals(
-                                                job.apply(number), alone.get(number)));
-                              },
-                              task -> new Thread(task, "backprop-contract").start()))
+                  .mapToObj(number ->
+                      CompletableFuture.supplyAsync(
+                          () -> {
+                            start.arriveAndAwaitAdvance();
+                            return IntStream.range(0, rounds)
+                                .allMatch(round ->
+                                    Objects.deepEquals(job.apply(number), alone.get(number)));
+                          },
+                          task -> new Thread(task, "backprop-contract").start()))
                   .toList();
           List<String> outcomes =
               together.stream()
-                  .map(
-                      each ->
-                          each.handle(
-                                  (same, thrown) ->
-                                      thrown != null
-                                          ? "threw " + thrown.getCause()
-                                          : same ? "" : "gave different " + result)
-                              .join())
+                  .map(each ->
+                      each.handle((same, thrown) ->
+                              thrown != null
+                                  ? "threw " + thrown.getCause()
+                                  : same ? "" : "gave different " + result)
+                          .join())
                   .toList();
           requireNone(
               outcomes.stream()
                   .filter(outcome -> !outcome.isEmpty())
                   .findFirst()
-                  .map(
-                      outcome ->
-                          "with "
-                              + THREADS
-                              + " threads at once it "
-                              + outcome
-                              + "; keep working values in locals, not in fields"));
+                  .map(outcome ->
+                      "with "
+                          + THREADS
+                          + " threads at once it "
+                          + outcome
+                          + "; keep working values in locals, not in fields"));
         });
   }
 

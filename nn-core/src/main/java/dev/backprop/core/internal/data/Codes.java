@@ -19,12 +19,11 @@ public final class Codes {
         cells.stream().map(Cells::strip).collect(Collectors.partitioningBy(Cells::isMissing));
     List<String> labels = byMissing.getOrDefault(false, List.of());
     return byMissing.getOrDefault(true, List.of()).stream()
-        .filter(
-            word ->
-                isCapitals(word)
-                    && !labels.isEmpty()
-                    && labels.stream()
-                        .allMatch(label -> label.length() == word.length() && isCapitals(label)))
+        .filter(word ->
+            isCapitals(word)
+                && !labels.isEmpty()
+                && labels.stream()
+                    .allMatch(label -> label.length() == word.length() && isCapitals(label)))
         .collect(Collectors.toSet());
   }
 

@@ -61,13 +61,11 @@ public record ColumnFacts(
   /** What a model is to remember of some columns. Numbers that came as such had no unit. */
   public Map<String, Notation> remembered(Stream<Column> columns) {
     Map<String, Notation> kept = new LinkedHashMap<>();
-    columns.forEach(
-        column -> {
-          Notation own = notations.getOrDefault(column.name(), Notation.UNKNOWN);
-          kept.put(
-              column.name(),
-              column.isText() ? Notation.UNKNOWN : own.withUnit(own.unit().orElse("")));
-        });
+    columns.forEach(column -> {
+      Notation own = notations.getOrDefault(column.name(), Notation.UNKNOWN);
+      kept.put(
+          column.name(), column.isText() ? Notation.UNKNOWN : own.withUnit(own.unit().orElse("")));
+    });
     return kept;
   }
 }

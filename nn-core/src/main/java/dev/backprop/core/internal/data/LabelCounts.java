@@ -37,16 +37,15 @@ public final class LabelCounts {
   public LabelCounts(Map<String, Long> counts, Set<String> declared) {
     Set<String> codes = Codes.thatLookMissing(counts.keySet());
     Map<Key, List<Label>> byKey = new HashMap<>();
-    counts.forEach(
-        (cell, count) -> {
-          String text = Cells.strip(cell);
-          String folded = LabelMatcher.key(text);
-          Key key =
-              !text.isEmpty() && (declared.contains(text) || codes.contains(text))
-                  ? new Key(folded.isEmpty() ? text.toLowerCase(Locale.ROOT) : folded, text)
-                  : new Key(folded, "");
-          byKey.computeIfAbsent(key, unused -> new ArrayList<>()).add(new Label(text, count));
-        });
+    counts.forEach((cell, count) -> {
+      String text = Cells.strip(cell);
+      String folded = LabelMatcher.key(text);
+      Key key =
+          !text.isEmpty() && (declared.contains(text) || codes.contains(text))
+              ? new Key(folded.isEmpty() ? text.toLowerCase(Locale.ROOT) : folded, text)
+              : new Key(folded, "");
+      byKey.computeIfAbsent(key, _ -> new ArrayList<>()).add(new Label(text, count));
+    });
     boolean numeric =
         byKey.keySet().stream()
             .map(Key::folded)

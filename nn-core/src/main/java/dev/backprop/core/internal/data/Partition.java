@@ -148,7 +148,7 @@ public final class Partition {
     }
     stated =
         new Settings.Holdout(
-            Optional.of(split.validation()).filter(unused -> folds == 1),
+            Optional.of(split.validation()).filter(_ -> folds == 1),
             Optional.of(split.test()),
             Optional.of(split.ordered()),
             Optional.of(folds).filter(count -> count > 1),

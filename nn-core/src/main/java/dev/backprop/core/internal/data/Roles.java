@@ -80,7 +80,7 @@ public record Roles(
                 named.apply("split.group", settings.split().group().stream().toList()).stream(),
                 recording.stream())
             .findFirst()
-            .or(() -> columns.find(Recordings.NUMBERED).filter(unused -> windowed));
+            .or(() -> columns.find(Recordings.NUMBERED).filter(_ -> windowed));
     Optional<Column> weight =
         named
             .apply(
@@ -91,22 +91,20 @@ public record Roles(
             .findFirst();
     targets.stream()
         .filter(ignored::contains)
-        .forEach(
-            column ->
-                faults.add(
-                    plan.place("ignore"),
-                    "ignore: "
-                        + Cells.quote(column.name())
-                        + " is a target, so it cannot be left out"));
+        .forEach(column ->
+            faults.add(
+                plan.place("ignore"),
+                "ignore: "
+                    + Cells.quote(column.name())
+                    + " is a target, so it cannot be left out"));
     named.apply("use", settings.use()).stream()
         .filter(ignored::contains)
-        .forEach(
-            column ->
-                faults.add(
-                    plan.place("use"),
-                    "use: "
-                        + Cells.quote(column.name())
-                        + " is also under ignore; list it under one of them"));
+        .forEach(column ->
+            faults.add(
+                plan.place("use"),
+                "use: "
+                    + Cells.quote(column.name())
+                    + " is also under ignore; list it under one of them"));
     faults.throwIfAny();
 
     UnaryOperator<Column> typed =
@@ -229,19 +227,17 @@ public record Roles(
     List<Set<Double>> values =
         Stream.<Set<Double>>generate(HashSet::new).limit(targets.size()).toList();
     try (Stream<Table> tables = columns.read(targets)) {
-      return tables.allMatch(
-              table ->
-                  IntStream.range(0, targets.size())
-                      .allMatch(
-                          column -> {
-                            Set<Double> seen = values.get(column);
-                            for (int row = 0; row < table.rows() && seen.size() <= 2; row++) {
-                              if (!Double.isNaN(table.number(column, row))) {
-                                seen.add(table.number(column, row) + 0.0);
-                              }
-                            }
-                            return seen.size() <= 2;
-                          }))
+      return tables.allMatch(table ->
+          IntStream.range(0, targets.size())
+              .allMatch(column -> {
+                Set<Double> seen = values.get(column);
+                for (int row = 0; row < table.rows() && seen.size() <= 2; row++) {
+                  if (!Double.isNaN(table.number(column, row))) {
+                    seen.add(table.number(column, row) + 0.0);
+                  }
+                }
+                return seen.size() <= 2;
+              }))
           && values.stream().allMatch(seen -> seen.size() == 2);
     }
   }

@@ -121,13 +121,12 @@ public record SplitData(
   public static List<Labels> classes(
       Dataset dataset, Roles roles, IntFunction<LabelCounts> counts, Consumer<String> notes) {
     return IntStream.range(0, roles.task() == Task.REGRESSION ? 0 : roles.targets().size())
-        .mapToObj(
-            target ->
-                classes(
-                    dataset,
-                    roles.targets().get(target).name(),
-                    counts.apply(roles.firstTarget() + target),
-                    notes))
+        .mapToObj(target ->
+            classes(
+                dataset,
+                roles.targets().get(target).name(),
+                counts.apply(roles.firstTarget() + target),
+                notes))
         .toList();
   }
 

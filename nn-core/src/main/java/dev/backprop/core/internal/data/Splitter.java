@@ -62,13 +62,12 @@ public final class Splitter {
     Map<Integer, Integer> firsts = new HashMap<>();
     int[] next = {0};
     return rows.texts(column)
-        .mapToInt(
-            cell -> {
-              int row = next[0]++;
-              return groups.isMissing(cell)
-                  ? row
-                  : firsts.computeIfAbsent(groups.indexOf(cell), unused -> row);
-            })
+        .mapToInt(cell -> {
+          int row = next[0]++;
+          return groups.isMissing(cell)
+              ? row
+              : firsts.computeIfAbsent(groups.indexOf(cell), _ -> row);
+        })
         .toArray();
   }
 
@@ -105,11 +104,10 @@ public final class Splitter {
   void place(IntPredicate rows, byte part) {
     IntStream.range(0, unitOfRow.length)
         .filter(rows)
-        .forEach(
-            row -> {
-              parts[unitOfRow[row]] = part;
-              withheld.set(unitOfRow[row]);
-            });
+        .forEach(row -> {
+          parts[unitOfRow[row]] = part;
+          withheld.set(unitOfRow[row]);
+        });
   }
 
   /** Lets {@link #holdOut} draw any unit that is in training. */

@@ -90,9 +90,8 @@ public final class InputEncoding {
     IntStream.range(0, inputs.size())
         .boxed()
         .sorted(Comparator.comparing(keys::get))
-        .forEach(
-            index ->
-                fitted.put(index, inputs.get(index).isText() ? text(index, notes) : number(index)));
+        .forEach(index ->
+            fitted.put(index, inputs.get(index).isText() ? text(index, notes) : number(index)));
     columns = List.copyOf(fitted.values());
     List<String> reasons =
         leftOut.entrySet().stream()
@@ -124,11 +123,10 @@ public final class InputEncoding {
             numbers.stream().map(name::apply),
             sometimesMissing.stream().map(input -> name.apply(input) + " is missing"),
             codes.stream()
-                .flatMap(
-                    code ->
-                        columns.get(code.column()).labels().list().stream()
-                            .limit(code.neutral().size())
-                            .map(label -> name.apply(code.column()) + " = " + label)))
+                .flatMap(code ->
+                    columns.get(code.column()).labels().list().stream()
+                        .limit(code.neutral().size())
+                        .map(label -> name.apply(code.column()) + " = " + label)))
         .flatMap(part -> part)
         .toList();
   }
@@ -291,7 +289,7 @@ public final class InputEncoding {
   }
 
   private InputColumn leaveOut(int index, String reason) {
-    leftOut.computeIfAbsent(reason, unused -> new ArrayList<>()).add(inputs.get(index).name());
+    leftOut.computeIfAbsent(reason, _ -> new ArrayList<>()).add(inputs.get(index).name());
     return new InputColumn(inputs.get(index), NO_LABELS, false, InputColumn.ANY);
   }
 }

@@ -293,16 +293,14 @@ public final class TargetEncoding {
     int outputs = network.layout().outputs();
     Op.Scale decoding =
         model.graph().ops().stream()
-            .filter(
-                op ->
-                    op instanceof Op.Scale scale
-                        && model.graph().ops().get(scale.source()).equals(network))
+            .filter(op ->
+                op instanceof Op.Scale scale
+                    && model.graph().ops().get(scale.source()).equals(network))
             .map(Op.Scale.class::cast)
             .findFirst()
-            .orElseGet(
-                () ->
-                    new Op.Scale(
-                        0, Collections.nCopies(outputs, 1.0), Collections.nCopies(outputs, 0.0)));
+            .orElseGet(() ->
+                new Op.Scale(
+                    0, Collections.nCopies(outputs, 1.0), Collections.nCopies(outputs, 0.0)));
     return new TargetEncoding(model.classes(), outputs / (1 + model.extras().size()), decoding);
   }
 }

@@ -92,9 +92,8 @@ final class BlockPass {
             graph.store,
             graph.stride,
             ahead.masks.entrySet().stream()
-                .map(
-                    mask ->
-                        new Masks.Dropout(mask.getKey().at, mask.getKey().width, mask.getValue()))
+                .map(mask ->
+                    new Masks.Dropout(mask.getKey().at, mask.getKey().width, mask.getValue()))
                 .toList(),
             criterion.weight().map(graph::at).orElse(0),
             criterion.weight().isPresent() ? 1 : 0);
@@ -104,17 +103,16 @@ final class BlockPass {
     backward = new BackwardPass(processor, graph);
     toGradient =
         backward.deltas.stream()
-            .map(
-                deltas -> {
-                  Layout.Layer layer = deltas.layer();
-                  return new Product(
-                      help == null ? processor : help.processor(),
-                      graph.matrix(deltas.feedAt()),
-                      new Matrix(deltas.rows().array(), 0, layer.pitch(), 1),
-                      new Matrix(weights.array(), layer.at(), layer.pitch(), 1),
-                      layer.inputs() + 1,
-                      layer.units());
-                })
+            .map(deltas -> {
+              Layout.Layer layer = deltas.layer();
+              return new Product(
+                  help == null ? processor : help.processor(),
+                  graph.matrix(deltas.feedAt()),
+                  new Matrix(deltas.rows().array(), 0, layer.pitch(), 1),
+                  new Matrix(weights.array(), layer.at(), layer.pitch(), 1),
+                  layer.inputs() + 1,
+                  layer.units());
+            })
             .toArray(Product[]::new);
   }
 

@@ -101,6 +101,7 @@ public final class Examples {
   }
 
   /** Where the panels of a block are kept, if it is one that every pass meets again. */
+  @SuppressWarnings("ReferenceEquality") // Any other order is another array.
   @Nullable PanelCache cacheFor(int[] order, int first, int count) {
     boolean whole = count == CompiledGraph.MAX_ROWS && first % count == 0;
     return whole && order == natural ? cache : null;

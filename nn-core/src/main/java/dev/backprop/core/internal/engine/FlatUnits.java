@@ -40,12 +40,11 @@ final class FlatUnits {
           shares,
           unit ->
               IntStream.range(0, rows)
-                      .filter(
-                          row ->
-                              Math.abs(
-                                      slope.applyAsDouble(
-                                          graph.store.get(at + unit * graph.stride + row)))
-                                  < FLAT)
+                      .filter(row ->
+                          Math.abs(
+                                  slope.applyAsDouble(
+                                      graph.store.get(at + unit * graph.stride + row)))
+                              < FLAT)
                       .count()
                   / (double) rows);
       all.add(shares);

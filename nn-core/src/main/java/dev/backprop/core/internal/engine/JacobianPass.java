@@ -101,19 +101,18 @@ final class JacobianPass {
         .forEach(
             deltas -> addOuterProduct(processor, deltas, column.applyAsInt(deltas.layer().nets())));
     int layers = columns.size();
-    ahead.parameters.forEach(
-        (parameter, panel) -> {
-          int first = column.applyAsInt(parameter);
-          if (first >= 0) {
-            Transposer toRows =
-                graph.transposer(
-                    Transposer.Way.FROM_PANEL,
-                    processor.precision(),
-                    slopes.slopesOf(panel).at,
-                    panel.width);
-            columns.put(first, rows -> toRows.run(array, first, pitch, rows));
-          }
-        });
+    ahead.parameters.forEach((parameter, panel) -> {
+      int first = column.applyAsInt(parameter);
+      if (first >= 0) {
+        Transposer toRows =
+            graph.transposer(
+                Transposer.Way.FROM_PANEL,
+                processor.precision(),
+                slopes.slopesOf(panel).at,
+                panel.width);
+        columns.put(first, rows -> toRows.run(array, first, pitch, rows));
+      }
+    });
     stretches = columns.size() == layers ? layers : backward.deltas.size() + 1;
     for (int first = 0; first <= size; first += STRIP) {
       strips.add(

@@ -43,16 +43,15 @@ final class Masks {
         widest.merge(dropout.rate(), value.width(), Math::max);
       }
     }
-    widest.forEach(
-        (rate, units) -> {
-          RealArray pool = RealArray.of(precision, PLACES + units * CompiledGraph.MAX_ROWS);
-          SplittableRandom random = Seeds.DROPOUT.random(seed, 0);
-          for (int index = 0; index < pool.length(); index++) {
-            // Survivors are scaled up, so that the trained network needs no correction.
-            pool.set(index, random.nextDouble() < rate ? 0 : 1 / (1 - rate));
-          }
-          pools.put(rate, pool);
-        });
+    widest.forEach((rate, units) -> {
+      RealArray pool = RealArray.of(precision, PLACES + units * CompiledGraph.MAX_ROWS);
+      SplittableRandom random = Seeds.DROPOUT.random(seed, 0);
+      for (int index = 0; index < pool.length(); index++) {
+        // Survivors are scaled up, so that the trained network needs no correction.
+        pool.set(index, random.nextDouble() < rate ? 0 : 1 / (1 - rate));
+      }
+      pools.put(rate, pool);
+    });
     beginEpoch(1);
   }
 

@@ -243,17 +243,14 @@ public class NetworkObjective implements Objective {
   @Override
   public void eachExample(ExampleVisitor visitor) {
     List<Layout.Layer> layers = layout.layers();
-    if (layers.isEmpty() || !layers.get(layers.size() - 1).activated().equals(layout.output())) {
+    if (layers.isEmpty() || !layers.getLast().activated().equals(layout.output())) {
       throw new InputException(
           "training.trainer: this trainer solves the last dense layer, and the network does not end"
               + " in one; train with lbfgs or adam");
     }
     ownPass()
         .show(
-            examples,
-            layers.get(layers.size() - 1).nets().operands().get(0),
-            visitor,
-            schedule.cancellation());
+            examples, layers.getLast().nets().operands().get(0), visitor, schedule.cancellation());
   }
 
   /** Shows the network's outputs for each of some examples, with their targets. */

@@ -87,14 +87,13 @@ final class UpdateKernel implements Objective.Update {
     Object[] arrays = vectors.stream().map(name -> stores.apply(name).array()).toArray();
     calls =
         Stream.of(processors)
-            .map(
-                processor ->
-                    processor.call(
-                        "rule " + assignments + vectors,
-                        code -> emit(code, assignments, vectors, scalars),
-                        2,
-                        scalars.size(),
-                        arrays.clone()))
+            .map(processor ->
+                processor.call(
+                    "rule " + assignments + vectors,
+                    code -> emit(code, assignments, vectors, scalars),
+                    2,
+                    scalars.size(),
+                    arrays.clone()))
             .toArray(Call[]::new);
   }
 

@@ -27,40 +27,37 @@ public final class HeadNotes {
     Trained model = parts.get(0).model();
     int targets = model.width();
     double[] means = new double[model.answers()];
-    parts.forEach(
-        each ->
-            each.eachRow(
-                (scores, answers, at, truth) -> {
-                  for (int column = targets; column < means.length; column++) {
-                    double target = truth[column % targets];
-                    means[column] +=
-                        term(
-                                units.get(column / targets - 1),
-                                answers[at + column],
-                                target,
-                                target - answers[at + column % targets])
-                            / (double) rows;
-                  }
-                }));
+    parts.forEach(each ->
+        each.eachRow((scores, answers, at, truth) -> {
+          for (int column = targets; column < means.length; column++) {
+            double target = truth[column % targets];
+            means[column] +=
+                term(
+                        units.get(column / targets - 1),
+                        answers[at + column],
+                        target,
+                        target - answers[at + column % targets])
+                    / (double) rows;
+          }
+        }));
     List<String> names = model.answerNames();
     return Optional.of(
         IntStream.range(targets, means.length)
             .filter(column -> units.get(column / targets - 1) != Head.Unit.NONE)
             .limit(MAX_LISTED)
-            .mapToObj(
-                column ->
-                    units.get(column / targets - 1) == Head.Unit.TARGET
-                        ? String.format(
-                            Locale.ROOT,
-                            "%s is at most %s in %.0f%%",
-                            names.get(column % targets),
-                            names.get(column),
-                            100 * means[column])
-                        : String.format(
-                            Locale.ROOT,
-                            "the errors are %.2f times as large as %s says",
-                            Math.sqrt(means[column]),
-                            names.get(column)))
+            .mapToObj(column ->
+                units.get(column / targets - 1) == Head.Unit.TARGET
+                    ? String.format(
+                        Locale.ROOT,
+                        "%s is at most %s in %.0f%%",
+                        names.get(column % targets),
+                        names.get(column),
+                        100 * means[column])
+                    : String.format(
+                        Locale.ROOT,
+                        "the errors are %.2f times as large as %s says",
+                        Math.sqrt(means[column]),
+                        names.get(column)))
             .collect(joining("; ", "among the " + part + " rows, ", "")));
   }
 

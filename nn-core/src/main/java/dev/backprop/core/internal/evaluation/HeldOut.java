@@ -47,23 +47,22 @@ public record HeldOut(Trained model, TableRunner runner, Rows rows, IntUnaryOper
     List<DoubleStream.Builder> all =
         Stream.generate(DoubleStream::builder).limit(sizes.size()).toList();
     for (HeldOut fold : folds) {
-      fold.eachRow(
-          (scores, answers, at, truth) -> {
-            if (weights.isPresent() && weights.get().nextDouble() == 0) {
-              return;
-            }
-            for (int target = 0, first = 0; target < sizes.size(); first += sizes.get(target++)) {
-              double right = 0;
-              for (int index = first; index < first + sizes.get(target); index++) {
-                right += truth[index] * answers[at + index];
-              }
-              all.get(target)
-                  .add(
-                      model.classes().isEmpty()
-                          ? Math.abs(answers[at + first] - truth[first])
-                          : 1 - right);
-            }
-          });
+      fold.eachRow((scores, answers, at, truth) -> {
+        if (weights.isPresent() && weights.get().nextDouble() == 0) {
+          return;
+        }
+        for (int target = 0, first = 0; target < sizes.size(); first += sizes.get(target++)) {
+          double right = 0;
+          for (int index = first; index < first + sizes.get(target); index++) {
+            right += truth[index] * answers[at + index];
+          }
+          all.get(target)
+              .add(
+                  model.classes().isEmpty()
+                      ? Math.abs(answers[at + first] - truth[first])
+                      : 1 - right);
+        }
+      });
     }
     return all.stream()
         .map(scores -> scores.build().sorted().toArray())

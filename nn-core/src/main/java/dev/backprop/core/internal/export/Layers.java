@@ -66,11 +66,9 @@ public final class Layers {
     Map<String, List<Double>> named = new LinkedHashMap<>();
     layout
         .blocks()
-        .forEach(
-            block ->
-                named.put(
-                    block.name(),
-                    ModelGraphBuilder.view(parameters, block.offset(), block.length())));
+        .forEach(block ->
+            named.put(
+                block.name(), ModelGraphBuilder.view(parameters, block.offset(), block.length())));
     return new NetworkInfo(
         share,
         layout.shape(),
@@ -110,31 +108,34 @@ public final class Layers {
   private static String spelt(Primitive primitive, List<String> operands) {
     if (primitive instanceof Primitive.Apply apply) {
       Map<String, Formula> named = new HashMap<>();
-      operands.forEach(
-          name ->
-              named.put(Primitive.Apply.operand(named.size()).name(), new Formula.Variable(name)));
+      operands.forEach(name ->
+          named.put(Primitive.Apply.operand(named.size()).name(), new Formula.Variable(name)));
       return apply.formula().substitute(named).toString();
     }
     String all = String.join(", ", operands);
-    if (primitive instanceof Primitive.Activate activate) {
-      return activate.function().name() + "(" + all + ")";
-    } else if (primitive instanceof Primitive.Reduce reduce) {
-      return (reduce.operator() == Operator.ADD ? "sum(" : "max(")
-          + all
-          + ", in runs of "
-          + reduce.size()
-          + ")";
-    } else if (primitive instanceof Primitive.Gather gather) {
-      List<Integer> positions = gather.positions();
-      return all
-          + " at "
-          + positions.stream().limit(SHOWN_POSITIONS).map(String::valueOf).collect(joining(", "))
-          + (positions.size() > SHOWN_POSITIONS ? " and so on" : "");
-    }
-    return primitive.getClass().getSimpleName().toLowerCase(Locale.ROOT)
-        + "("
-        + all
-        + (primitive instanceof Primitive.Dropout dropout ? ", " + Cells.spell(dropout.rate()) : "")
-        + ")";
+    return switch (primitive) {
+      case Primitive.Activate activate -> activate.function().name() + "(" + all + ")";
+      case Primitive.Reduce reduce ->
+          (reduce.operator() == Operator.ADD ? "sum(" : "max(")
+              + all
+              + ", in runs of "
+              + reduce.size()
+              + ")";
+      case Primitive.Gather gather -> {
+        List<Integer> positions = gather.positions();
+        yield all
+            + " at "
+            + positions.stream().limit(SHOWN_POSITIONS).map(String::valueOf).collect(joining(", "))
+            + (positions.size() > SHOWN_POSITIONS ? " and so on" : "");
+      }
+      default ->
+          primitive.getClass().getSimpleName().toLowerCase(Locale.ROOT)
+              + "("
+              + all
+              + (primitive instanceof Primitive.Dropout dropout
+                  ? ", " + Cells.spell(dropout.rate())
+                  : "")
+              + ")";
+    };
   }
 }

@@ -51,17 +51,15 @@ public final class Lowering {
     return new ModelGraph(
         model.inputs().stream()
             .filter(InputColumn::used)
-            .map(
-                input ->
-                    new ModelGraph.Input(
-                        input.column(), input.labels().list(), model.markers().words()))
+            .map(input ->
+                new ModelGraph.Input(
+                    input.column(), input.labels().list(), model.markers().words()))
             .toList(),
         IntStream.range(0, model.answerNames().size())
-            .mapToObj(
-                target ->
-                    new ModelGraph.Target(
-                        model.answerNames().get(target),
-                        model.classes().isEmpty() ? List.of() : model.classes().get(target).list()))
+            .mapToObj(target ->
+                new ModelGraph.Target(
+                    model.answerNames().get(target),
+                    model.classes().isEmpty() ? List.of() : model.classes().get(target).list()))
             .toList(),
         lowering.steps.steps(),
         scores,
@@ -93,38 +91,33 @@ public final class Lowering {
       return sum(sum);
     }
     Values x = values(((Op.Unary) op).source());
-    if (op instanceof Op.Select select) {
-      return select.fill().stream().allMatch(fill -> fill.isNaN())
-          ? x.at(select.columns())
-          : steps.apply(OR_ELSE, x.at(select.columns()), steps.constants(select.fill()));
-    } else if (op instanceof Op.IsMissing missing) {
-      return steps.apply("if(x <= x, 0, 1)", x.at(missing.columns()));
-    } else if (op instanceof Op.OneHot oneHot) {
-      return steps.apply(
-          "if(x <= x, if(abs(min(x, last) - place) < 0.5, 1, 0), neutral)",
-          x.from(oneHot.column(), 1),
-          steps.constants(List.of(width - 1.0)),
-          steps.constants(IntStream.range(0, width).asDoubleStream().boxed().toList()),
-          steps.constants(oneHot.neutral()));
-    } else if (op instanceof Op.Scale scale) {
-      return steps.apply(
-          "x * factor + offset",
-          x,
-          steps.constants(scale.factors()),
-          steps.constants(scale.offsets()));
-    } else if (op instanceof Op.Blank blank) {
-      return blank(blank, x);
-    } else if (op instanceof Op.Apply apply) {
-      return steps.apply(apply.formula(), name -> x);
-    } else if (op instanceof Op.Hold) {
-      return steps.apply("if(x <= x, x, 0)", filled(filled(x, -1), 1));
-    } else if (op instanceof Op.Call call) {
-      return steps.opaque(
-          x, "the transform " + Cells.quote(call.transform().choice().name()), width);
-    } else if (op instanceof Op.Normalise normalise) {
-      return steps.byGroup(x, normalise.groups(), this::normalised);
-    }
-    return NetworkLowering.of(steps, (Op.Network) op, x);
+    return switch (op) {
+      case Op.Select select ->
+          select.fill().stream().allMatch(fill -> fill.isNaN())
+              ? x.at(select.columns())
+              : steps.apply(OR_ELSE, x.at(select.columns()), steps.constants(select.fill()));
+      case Op.IsMissing missing -> steps.apply("if(x <= x, 0, 1)", x.at(missing.columns()));
+      case Op.OneHot oneHot ->
+          steps.apply(
+              "if(x <= x, if(abs(min(x, last) - place) < 0.5, 1, 0), neutral)",
+              x.from(oneHot.column(), 1),
+              steps.constants(List.of(width - 1.0)),
+              steps.constants(IntStream.range(0, width).asDoubleStream().boxed().toList()),
+              steps.constants(oneHot.neutral()));
+      case Op.Scale scale ->
+          steps.apply(
+              "x * factor + offset",
+              x,
+              steps.constants(scale.factors()),
+              steps.constants(scale.offsets()));
+      case Op.Blank blank -> blank(blank, x);
+      case Op.Apply apply -> steps.apply(apply.formula(), name -> x);
+      case Op.Hold _ -> steps.apply("if(x <= x, x, 0)", filled(filled(x, -1), 1));
+      case Op.Call call ->
+          steps.opaque(x, "the transform " + Cells.quote(call.transform().choice().name()), width);
+      case Op.Normalise normalise -> steps.byGroup(x, normalise.groups(), this::normalised);
+      default -> NetworkLowering.of(steps, (Op.Network) op, x);
+    };
   }
 
   /** Each source is added as soon as it is known, so that few are held at once. */

@@ -88,24 +88,23 @@ final class NetworkLowering {
       return activated(activate, value);
     }
     Value x = value.operands().get(0);
-    if (primitive instanceof Primitive.Dense) {
-      int at = network.layout().offsetOf(value);
-      int weights = x.width() * value.width();
-      return steps.add(
-          new ModelGraph.Affine(
-              steps.step(forEachRow(x)),
-              ModelGraphBuilder.view(parameters, at, weights),
-              ModelGraphBuilder.view(parameters, at + weights, value.width())),
-          value.width(),
-          float32);
-    } else if (primitive instanceof Primitive.Reduce reduce) {
-      return reduced(reduce, values(x));
-    } else if (primitive instanceof Primitive.Softmax softmax) {
-      return steps.byGroup(values(x), softmax.sizes(), this::softmax);
-    } else if (primitive instanceof Primitive.Gather gather) {
-      return values(x).at(gather.positions());
-    }
-    return forEachRow(x);
+    return switch (primitive) {
+      case Primitive.Dense _ -> {
+        int at = network.layout().offsetOf(value);
+        int weights = x.width() * value.width();
+        yield steps.add(
+            new ModelGraph.Affine(
+                steps.step(forEachRow(x)),
+                ModelGraphBuilder.view(parameters, at, weights),
+                ModelGraphBuilder.view(parameters, at + weights, value.width())),
+            value.width(),
+            float32);
+      }
+      case Primitive.Reduce reduce -> reduced(reduce, values(x));
+      case Primitive.Softmax softmax -> steps.byGroup(values(x), softmax.sizes(), this::softmax);
+      case Primitive.Gather gather -> values(x).at(gather.positions());
+      default -> forEachRow(x);
+    };
   }
 
   private Values constants(List<Double> numbers) {

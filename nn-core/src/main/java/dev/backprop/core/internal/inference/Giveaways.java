@@ -34,13 +34,12 @@ public final class Giveaways {
       List<String> found =
           IntStream.range(0, roles.inputs().size())
               .filter(input -> used.contains(roles.inputs().get(input)))
-              .filter(
-                  input ->
-                      fixes(
-                          codes(rows, input, roles.inputs().get(input)),
-                          roles.inputs().get(input).isText(),
-                          truth,
-                          target.isText()))
+              .filter(input ->
+                  fixes(
+                      codes(rows, input, roles.inputs().get(input)),
+                      roles.inputs().get(input).isText(),
+                      truth,
+                      target.isText()))
               .mapToObj(input -> roles.inputs().get(input).name())
               .toList();
       if (!found.isEmpty()) {
@@ -60,7 +59,7 @@ public final class Giveaways {
     Map<String, Integer> codes = new HashMap<>();
     return column.isText()
         ? rows.texts(position)
-            .mapToDouble(cell -> codes.computeIfAbsent(Cells.strip(cell), unused -> codes.size()))
+            .mapToDouble(cell -> codes.computeIfAbsent(Cells.strip(cell), _ -> codes.size()))
             .toArray()
         : rows.numbers(position).toArray();
   }
@@ -82,10 +81,9 @@ public final class Giveaways {
             .count();
     double[] steps =
         IntStream.range(1, order.length)
-            .filter(
-                at ->
-                    !(labels || (classes && 2 * ties >= order.length))
-                        || Double.compare(input[order[at]], input[order[at - 1]]) == 0)
+            .filter(at ->
+                !(labels || (classes && 2 * ties >= order.length))
+                    || Double.compare(input[order[at]], input[order[at - 1]]) == 0)
             .mapToDouble(at -> truth[order[at]] - truth[order[at - 1]])
             .toArray();
     long byChance =
@@ -103,10 +101,9 @@ public final class Giveaways {
     boolean varies =
         ties < order.length - 1
             && IntStream.range(1, order.length)
-                    .filter(
-                        at ->
-                            Double.compare(input[order[at]], input[order[at - 1]]) == 0
-                                && truth[order[at]] != truth[order[at - 1]])
+                    .filter(at ->
+                        Double.compare(input[order[at]], input[order[at - 1]]) == 0
+                            && truth[order[at]] != truth[order[at - 1]])
                     .count()
                 <= byChance / 50;
     return varies
@@ -127,10 +124,9 @@ public final class Giveaways {
     int[] order = order(counter);
     double[] slopes =
         IntStream.range(1, order.length)
-            .mapToDouble(
-                at ->
-                    (truth[order[at]] - truth[order[at - 1]])
-                        / (counter[order[at]] - counter[order[at - 1]]))
+            .mapToDouble(at ->
+                (truth[order[at]] - truth[order[at - 1]])
+                    / (counter[order[at]] - counter[order[at - 1]]))
             .toArray();
     return classes
         || 1.4

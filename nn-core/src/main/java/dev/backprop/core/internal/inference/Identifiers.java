@@ -130,13 +130,12 @@ public final class Identifiers {
                 : new Rows(head).numbers(all.indexOf(column)).distinct().toArray();
     List<Column> others =
         inputs.stream()
-            .filter(
-                input ->
-                    input.type() != Column.Type.NUMBER
-                        || DoubleStream.of(values.apply(input))
-                                .filter(value -> value != Math.rint(value))
-                                .count()
-                            < LEAST_VALUES)
+            .filter(input ->
+                input.type() != Column.Type.NUMBER
+                    || DoubleStream.of(values.apply(input))
+                            .filter(value -> value != Math.rint(value))
+                            .count()
+                        < LEAST_VALUES)
             .toList();
     int measured = inputs.size() - others.size();
     if ((measured > 1

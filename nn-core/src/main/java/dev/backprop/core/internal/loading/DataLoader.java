@@ -81,14 +81,13 @@ public final class DataLoader {
     Dataset data =
         settings.signals().isPresent() ? Samples.ofSignals(clean, settings.target()) : clean;
     return windows
-        .<Dataset>map(
-            signals ->
-                new Recordings(
-                    data,
-                    signals.window().orElseThrow(),
-                    signals.hop(),
-                    signals.recording(),
-                    Columns.of(data).expand(settings.target())))
+        .<Dataset>map(signals ->
+            new Recordings(
+                data,
+                signals.window().orElseThrow(),
+                signals.hop(),
+                signals.recording(),
+                Columns.of(data).expand(settings.target())))
         .orElse(data);
   }
 
@@ -239,12 +238,11 @@ public final class DataLoader {
     return Stream.concat(
             Stream.of(originals),
             roles.group().stream()
-                .map(
-                    group ->
-                        Splitter.firstsOfGroups(
-                            rows,
-                            column,
-                            new LabelCounts(rows.texts(column), facts.declared(group)).distinct())))
+                .map(group ->
+                    Splitter.firstsOfGroups(
+                        rows,
+                        column,
+                        new LabelCounts(rows.texts(column), facts.declared(group)).distinct())))
         .toList();
   }
 
@@ -311,18 +309,17 @@ public final class DataLoader {
   private static void requireKnown(Labels classes, Rows rows, int column) {
     int[] position = {0};
     rows.texts(column)
-        .forEach(
-            label -> {
-              if (classes.indexOf(label) == Labels.UNKNOWN) {
-                throw new InputException(
-                    rows.place(position[0])
-                        + ": the model has no output for the class "
-                        + Cells.quote(label)
-                        + "; its classes are "
-                        + Suggestions.listed(classes.list())
-                        + ". Leave such rows out, or train a new model");
-              }
-              position[0]++;
-            });
+        .forEach(label -> {
+          if (classes.indexOf(label) == Labels.UNKNOWN) {
+            throw new InputException(
+                rows.place(position[0])
+                    + ": the model has no output for the class "
+                    + Cells.quote(label)
+                    + "; its classes are "
+                    + Suggestions.listed(classes.list())
+                    + ". Leave such rows out, or train a new model");
+          }
+          position[0]++;
+        });
   }
 }

@@ -24,11 +24,10 @@ final class RowWeights {
     Settings.Weights stated =
         plan.settings()
             .weights()
-            .or(
-                () ->
-                    roles
-                        .weight()
-                        .map(column -> new Settings.Weights(Optional.empty(), Map.of(), false)))
+            .or(() ->
+                roles
+                    .weight()
+                    .map(column -> new Settings.Weights(Optional.empty(), Map.of(), false)))
             .orElse(null);
     if (stated == null) {
       return new double[0];
@@ -84,19 +83,18 @@ final class RowWeights {
             .toArray();
     stated
         .classes()
-        .forEach(
-            (label, weight) -> {
-              int index = classes.indexOf(label);
-              if (index == Labels.UNKNOWN) {
-                throw plan.fault(
-                    "weights.classes",
-                    "there is no class "
-                        + Cells.quote(label)
-                        + "; "
-                        + Suggestions.offer(label, classes.list()));
-              }
-              factors[index] *= weight;
-            });
+        .forEach((label, weight) -> {
+          int index = classes.indexOf(label);
+          if (index == Labels.UNKNOWN) {
+            throw plan.fault(
+                "weights.classes",
+                "there is no class "
+                    + Cells.quote(label)
+                    + "; "
+                    + Suggestions.offer(label, classes.list()));
+          }
+          factors[index] *= weight;
+        });
     return factors;
   }
 }

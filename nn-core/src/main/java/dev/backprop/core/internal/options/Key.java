@@ -151,12 +151,11 @@ public record Key(String name, Type type, Option option, RecordComponent compone
     limits.put("above ", option.above());
     limits.put("up to ", option.max());
     limits.put("below ", option.below());
-    limits.forEach(
-        (words, limit) -> {
-          if (Double.isFinite(limit)) {
-            bounds.add(words + Cells.spell(limit));
-          }
-        });
+    limits.forEach((words, limit) -> {
+      if (Double.isFinite(limit)) {
+        bounds.add(words + Cells.spell(limit));
+      }
+    });
     return bounds.toString();
   }
 

@@ -174,9 +174,8 @@ public sealed interface Node {
     if (value instanceof Map<?, ?> map) {
       return new Mapping(
           map.entrySet().stream()
-              .map(
-                  entry ->
-                      new Entry(String.valueOf(entry.getKey()), place, of(entry.getValue(), place)))
+              .map(entry ->
+                  new Entry(String.valueOf(entry.getKey()), place, of(entry.getValue(), place)))
               .toList(),
           place);
     }

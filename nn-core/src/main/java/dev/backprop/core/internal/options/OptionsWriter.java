@@ -80,24 +80,21 @@ public final class OptionsWriter {
   }
 
   private static Object plain(Object value, UnaryOperator<String> paths, List<Choice<?>> parts) {
-    if (value instanceof Choice<?> choice) {
-      return of(choice, paths);
-    } else if (value instanceof Plugin plugin) {
-      return of(Choice.among(parts, plugin), paths);
-    } else if (value instanceof Source source) {
-      return paths.apply(source.name());
-    } else if (value instanceof Path path) {
-      return paths.apply(path.toString());
-    } else if (value instanceof Record record) {
-      return of(record, paths, parts);
-    } else if (value instanceof List<?> list) {
-      return list.stream().map(item -> plain(item, paths, parts)).toList();
-    } else if (value instanceof Map<?, ?> map) {
-      Map<String, Object> copy = new LinkedHashMap<>();
-      map.forEach((key, inner) -> copy.put(String.valueOf(key), plain(inner, paths, parts)));
-      return Collections.unmodifiableMap(copy);
-    }
-    return value instanceof Enum<?> constant ? Suggestions.folded(constant.name()) : value;
+    return switch (value) {
+      case Choice<?> choice -> of(choice, paths);
+      case Plugin plugin -> of(Choice.among(parts, plugin), paths);
+      case Source source -> paths.apply(source.name());
+      case Path path -> paths.apply(path.toString());
+      case Record record -> of(record, paths, parts);
+      case List<?> list -> list.stream().map(item -> plain(item, paths, parts)).toList();
+      case Map<?, ?> map -> {
+        Map<String, Object> copy = new LinkedHashMap<>();
+        map.forEach((key, inner) -> copy.put(String.valueOf(key), plain(inner, paths, parts)));
+        yield Collections.unmodifiableMap(copy);
+      }
+      case Enum<?> constant -> Suggestions.folded(constant.name());
+      default -> value;
+    };
   }
 
   /** The value of one of a record's keys. */

@@ -1,5 +1,6 @@
 package dev.backprop.core.internal.pipeline;
 
+import com.google.common.collect.ImmutableMap;
 import dev.backprop.api.Dataset;
 import dev.backprop.api.Option;
 import dev.backprop.core.PluginKind;
@@ -12,6 +13,7 @@ import dev.backprop.core.internal.plugin.Registration;
 import dev.backprop.core.internal.plugin.Registry;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,8 +78,7 @@ public final class JsonSchema {
       Map<String, Object> item = value(key, Key.inner(type));
       return Map.of("anyOf", List.of(new TreeMap<>(Map.of("type", "array", "items", item)), item));
     } else if (raw == Map.class) {
-      return new TreeMap<>(
-          Map.of("type", "object", "additionalProperties", value(key, Key.inner(type))));
+      return ImmutableMap.of("additionalProperties", value(key, Key.inner(type)), "type", "object");
     } else if (Key.kindOf(type).isPresent()) {
       return choice(key, Key.kindOf(type).get());
     } else if (raw.isRecord()) {
@@ -100,13 +101,12 @@ public final class JsonSchema {
             option.above(),
             "exclusiveMaximum",
             option.below())
-        .forEach(
-            (bound, limit) -> {
-              if (Double.isFinite(limit)) {
-                scalar.put(bound, limit);
-              }
-            });
-    return scalar;
+        .forEach((bound, limit) -> {
+          if (Double.isFinite(limit)) {
+            scalar.put(bound, limit);
+          }
+        });
+    return Collections.unmodifiableMap(scalar);
   }
 
   private Map<String, Object> choice(Key key, Class<?> type) {

@@ -88,9 +88,8 @@ public final class OptionBinder {
                 + (path.isEmpty() ? "" : " in " + path)
                 + "; "
                 + Key.pathTo(Settings.class, entry.key())
-                    .filter(
-                        found ->
-                            type.getEnclosingClass() == Settings.class || type == Settings.class)
+                    .filter(found ->
+                        type.getEnclosingClass() == Settings.class || type == Settings.class)
                     .map(found -> "did you mean " + found + "? Here ")
                     .orElse("")
                 + Suggestions.offer(entry.key(), names));
@@ -195,11 +194,10 @@ public final class OptionBinder {
     if (raw == Map.class && node instanceof Node.Mapping mapping) {
       Map<String, @Nullable Object> map = new LinkedHashMap<>();
       distinct(mapping, path)
-          .forEach(
-              entry ->
-                  map.put(
-                      entry.key(),
-                      value(key, Key.inner(type), entry.value(), path + "." + entry.key())));
+          .forEach(entry ->
+              map.put(
+                  entry.key(),
+                  value(key, Key.inner(type), entry.value(), path + "." + entry.key())));
       return Collections.unmodifiableMap(map);
     }
     if (raw.isRecord() && raw != Choice.class && (node instanceof Node.Mapping || node.isBlank())) {

@@ -136,10 +136,8 @@ public record Plan(Settings settings, Node.Mapping written, Registry registry, L
     boolean embeds =
         network.embedding().isPresent()
             || network.choices().stream()
-                .anyMatch(
-                    choice ->
-                        choice.plugin() instanceof NetworkLayer
-                            && choice.name().equals("periodic"));
+                .anyMatch(choice ->
+                    choice.plugin() instanceof NetworkLayer && choice.name().equals("periodic"));
     if (embeds
         && training.trainer().options() != null
         && training.trainer().name().equals("backprop")
@@ -167,13 +165,12 @@ public record Plan(Settings settings, Node.Mapping written, Registry registry, L
         written
             .get("network")
             .map(Node.Mapping::of)
-            .filter(
-                network ->
-                    network.entries().isEmpty()
-                        || settings.series().isPresent()
-                        || !network.entries().stream()
-                            .map(Node.Entry::key)
-                            .allMatch(FOR_ANY_NETWORK::contains))
+            .filter(network ->
+                network.entries().isEmpty()
+                    || settings.series().isPresent()
+                    || !network.entries().stream()
+                        .map(Node.Entry::key)
+                        .allMatch(FOR_ANY_NETWORK::contains))
             .isPresent();
     return settings.scale()
         && settings.blend().isEmpty()
@@ -231,10 +228,9 @@ public record Plan(Settings settings, Node.Mapping written, Registry registry, L
             plans.stream().flatMap(plan -> plan.settings().metrics().stream()))
         .filter(choice -> Suggestions.folded(choice.name()).equals(Suggestions.folded(name)))
         .findFirst()
-        .orElseGet(
-            () ->
-                OptionBinder.choose(
-                    registry, ErrorMetric.class, new Node.Scalar(name, Place.PROGRAM), "metric"));
+        .orElseGet(() ->
+            OptionBinder.choose(
+                registry, ErrorMetric.class, new Node.Scalar(name, Place.PROGRAM), "metric"));
   }
 
   /**
@@ -321,14 +317,13 @@ public record Plan(Settings settings, Node.Mapping written, Registry registry, L
       Node.Mapping keys = Node.Mapping.of(member);
       for (String key : List.of("network.hidden", "network.activation")) {
         keys.find(key)
-            .filter(unused -> keys.find("network.layers").isPresent())
-            .ifPresent(
-                node ->
-                    faults.add(
-                        node.place(),
-                        key
-                            + " and network.layers are both given; remove it, and list a layer such"
-                            + " as {type: dense, units: 64, activation: tanh}"));
+            .filter(_ -> keys.find("network.layers").isPresent())
+            .ifPresent(node ->
+                faults.add(
+                    node.place(),
+                    key
+                        + " and network.layers are both given; remove it, and list a layer such"
+                        + " as {type: dense, units: 64, activation: tanh}"));
       }
     }
   }
@@ -382,10 +377,8 @@ public record Plan(Settings settings, Node.Mapping written, Registry registry, L
 
   private void check(Faults faults, String key, Choice<?> choice, Supplier<Optional<String>> test) {
     PluginUse.blaming(List.of(choice), test)
-        .ifPresent(
-            fault ->
-                faults.add(
-                    place(key), key + ": " + choice.label() + " cannot be trained: " + fault));
+        .ifPresent(fault ->
+            faults.add(place(key), key + ": " + choice.label() + " cannot be trained: " + fault));
   }
 
   /** The columns that a key names. */

@@ -128,10 +128,9 @@ final class PluginChooser {
     public <T extends Plugin> Optional<T> find(Class<T> kind, String name) {
       return registry
           .find(PluginKind.of(kind).orElseThrow(), name)
-          .map(
-              found ->
-                  OptionBinder.choose(registry, kind, new Node.Scalar(name, Place.PROGRAM), name)
-                      .plugin());
+          .map(found ->
+              OptionBinder.choose(registry, kind, new Node.Scalar(name, Place.PROGRAM), name)
+                  .plugin());
     }
 
     @Override

@@ -354,14 +354,13 @@ public record Settings(
           monitor.stream(),
           loss
               .filter(stated -> !isUsual(stated.plugin()))
-              .map(
-                  stated ->
-                      new Choice<ErrorMetric>(
-                          stated.plugin(),
-                          stated.name(),
-                          stated.options(),
-                          stated.label(),
-                          stated.parts()))
+              .map(stated ->
+                  new Choice<ErrorMetric>(
+                      stated.plugin(),
+                      stated.name(),
+                      stated.options(),
+                      stated.label(),
+                      stated.parts()))
               .stream());
     }
 

@@ -52,7 +52,7 @@ final class Discovery {
     ClassLoader own = Discovery.class.getClassLoader();
     ClassLoader context = Thread.currentThread().getContextClassLoader();
     discovery.search(own);
-    if (context != null && context != own && seesOurApi(context)) {
+    if (context != null && !context.equals(own) && seesOurApi(context)) {
       discovery.search(context);
     }
     return discovery.found();

@@ -85,14 +85,13 @@ public record Registration(PluginKind kind, String name, Plugin provider, Origin
   public PluginInfo describe() {
     List<PluginInfo.OptionInfo> options =
         options().map(Key::allOf).orElse(List.of()).stream()
-            .map(
-                key ->
-                    new PluginInfo.OptionInfo(
-                        key.name(),
-                        key.option().help(),
-                        key.accepts(),
-                        key.option().defaultValue(),
-                        key.isRequired()))
+            .map(key ->
+                new PluginInfo.OptionInfo(
+                    key.name(),
+                    key.option().help(),
+                    key.accepts(),
+                    key.option().defaultValue(),
+                    key.isRequired()))
             .toList();
     return new PluginInfo(
         kind, name, provider.description(), origin.place(), origin.version(), options);

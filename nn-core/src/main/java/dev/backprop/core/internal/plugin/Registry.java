@@ -81,7 +81,7 @@ public final class Registry {
   private static void add(Map<String, Registration> map, Registration registration) {
     Registration other =
         map.putIfAbsent(key(registration.kind(), registration.name()), registration);
-    if (other != null && other.provider() != registration.provider()) {
+    if (other != null && !other.provider().equals(registration.provider())) {
       throw new InputException(
           "two plugins have one name: "
               + other
@@ -108,9 +108,8 @@ public final class Registry {
   public List<Registration> implementing(Class<?> type) {
     PluginKind kind = PluginKind.of(type).orElseThrow();
     return byKey.values().stream()
-        .filter(
-            each ->
-                each.kind() == kind && type.isAssignableFrom(Registration.typeOf(each.provider())))
+        .filter(each ->
+            each.kind() == kind && type.isAssignableFrom(Registration.typeOf(each.provider())))
         .toList();
   }
 
@@ -131,10 +130,9 @@ public final class Registry {
           ". Some built-in plugins are missing: if this is a fat jar, merge the service files in"
               + " META-INF/services (with Maven Shade, add its ServicesResourceTransformer)");
     }
-    problems.forEach(
-        problem ->
-            text.append("\n  It may be in a plugin that failed to load: ")
-                .append(problem.replaceAll(":?\\s*\\R\\s*", ", ")));
+    problems.forEach(problem ->
+        text.append("\n  It may be in a plugin that failed to load: ")
+            .append(problem.replaceAll(":?\\s*\\R\\s*", ", ")));
     return text.toString();
   }
 }

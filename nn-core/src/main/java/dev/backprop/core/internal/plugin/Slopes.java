@@ -29,25 +29,22 @@ public final class Slopes {
   /** As {@link #faultOf(TransferFunction)}, among the given nets. */
   public static Optional<String> faultOf(TransferFunction function, double[] nets) {
     return nonFinite(function, nets)
-        .or(
-            () ->
-                DoubleStream.of(nets)
-                    .filter(x -> !function.hasSurrogateDerivative())
-                    .boxed()
-                    .flatMap(
-                        x ->
-                            mismatch(function::apply, x, function.derivative(x))
-                                .map(
-                                    fault ->
-                                        "its derivative is wrong: at x = "
-                                            + x
-                                            + " "
-                                            + fault
-                                            + ". derivative(x) takes the net, not the output; if it"
-                                            + " differs on purpose, override"
-                                            + " hasSurrogateDerivative")
-                                .stream())
-                    .findFirst());
+        .or(() ->
+            DoubleStream.of(nets)
+                .filter(x -> !function.hasSurrogateDerivative())
+                .boxed()
+                .flatMap(x ->
+                    mismatch(function::apply, x, function.derivative(x))
+                        .map(fault ->
+                            "its derivative is wrong: at x = "
+                                + x
+                                + " "
+                                + fault
+                                + ". derivative(x) takes the net, not the output; if it"
+                                + " differs on purpose, override"
+                                + " hasSurrogateDerivative")
+                        .stream())
+                .findFirst());
   }
 
   /** The first of the nets at which the output or the slope is not finite. */
@@ -55,15 +52,14 @@ public final class Slopes {
     return DoubleStream.of(nets)
         .filter(
             x -> !Double.isFinite(function.apply(x)) || !Double.isFinite(function.derivative(x)))
-        .mapToObj(
-            x ->
-                "at x = "
-                    + x
-                    + " it gives "
-                    + function.apply(x)
-                    + " with a slope of "
-                    + function.derivative(x)
-                    + "; both must be finite for every net")
+        .mapToObj(x ->
+            "at x = "
+                + x
+                + " it gives "
+                + function.apply(x)
+                + " with a slope of "
+                + function.derivative(x)
+                + "; both must be finite for every net")
         .findFirst();
   }
 

@@ -67,12 +67,11 @@ final class SourceCompiler {
                 + diagnostics.getDiagnostics().stream()
                     .filter(each -> each.getKind() == Diagnostic.Kind.ERROR)
                     .limit(SHOWN_ERRORS)
-                    .map(
-                        error ->
-                            "\n    line "
-                                + error.getLineNumber()
-                                + ": "
-                                + error.getMessage(Locale.ROOT).replaceAll("\\s*\\R\\s*", "; "))
+                    .map(error ->
+                        "\n    line "
+                            + error.getLineNumber()
+                            + ": "
+                            + error.getMessage(Locale.ROOT).replaceAll("\\s*\\R\\s*", "; "))
                     .collect(joining()));
       }
     }
@@ -88,7 +87,7 @@ final class SourceCompiler {
         return text;
       }
 
-      /** As with the JDK's own source launcher, the file need not be named after its class. */
+      // As with the JDK's own source launcher, the file need not be named after its class.
       @Override
       public boolean isNameCompatible(String simpleName, Kind wanted) {
         return !simpleName.endsWith("-info");

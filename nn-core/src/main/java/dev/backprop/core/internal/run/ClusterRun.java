@@ -71,9 +71,8 @@ final class ClusterRun {
           .plan
           .written()
           .find(key)
-          .filter(
-              node ->
-                  !(node instanceof Node.Scalar scalar && scalar.text().matches("false|0(\\.0*)?")))
+          .filter(node ->
+              !(node instanceof Node.Scalar scalar && scalar.text().matches("false|0(\\.0*)?")))
           .ifPresent(
               node -> faults.add(node.place(), key + " is not available on a cluster; remove it"));
     }

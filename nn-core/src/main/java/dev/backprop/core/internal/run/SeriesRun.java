@@ -100,21 +100,19 @@ final class SeriesRun {
     series =
         settings
             .test()
-            .map(
-                test ->
-                    continued(first, DeclaredMarkers.cleaned(test.plugin(), settings, notations)))
+            .map(test ->
+                continued(first, DeclaredMarkers.cleaned(test.plugin(), settings, notations)))
             .orElse(first);
-    context.digest.ifPresent(
-        digest -> {
-          for (int index = 0; index < columns.values().size(); index++) {
-            int column = index;
-            digest.add(
-                columns.values().get(column),
-                IntStream.range(0, series.size())
-                    .mapToDouble(row -> series.observed(row, column))
-                    .toArray());
-          }
-        });
+    context.digest.ifPresent(digest -> {
+      for (int index = 0; index < columns.values().size(); index++) {
+        int column = index;
+        digest.add(
+            columns.values().get(column),
+            IntStream.range(0, series.size())
+                .mapToDouble(row -> series.observed(row, column))
+                .toArray());
+      }
+    });
     WarmStart.Reach reach =
         context.warmStart.map(old -> old.reachInto(first)).orElse(new WarmStart.Reach(0, 0));
     int firstTest = own - (int) Math.round(settings.split().test().orElse(0.0) * own);
@@ -279,7 +277,7 @@ final class SeriesRun {
     SeriesFit last = fitted.last();
     Window window = last.window();
     Optional<Trained> standIn =
-        context.warmStart.filter(unused -> validatesOnLearnt).map(old -> old.model);
+        context.warmStart.filter(_ -> validatesOnLearnt).map(old -> old.model);
     Optional<SeriesModel> earlier = standIn.flatMap(Trained::series);
     List<HeldOut> held =
         learnt < tested && standIn.isEmpty()
@@ -295,9 +293,8 @@ final class SeriesRun {
             .or(() -> validated);
     boolean aimless =
         validated
-            .filter(
-                known ->
-                    known.steps().stream().noneMatch(step -> step.rms() < 0.5 * step.repeatLast()))
+            .filter(known ->
+                known.steps().stream().noneMatch(step -> step.rms() < 0.5 * step.repeatLast()))
             .isPresent();
     if (skill.filter(known -> known.usefulSteps() == 0).isPresent()) {
       context.note(

@@ -139,11 +139,10 @@ final class SeriesSearch {
         stated
             .warp()
             .map(List::of)
-            .orElseGet(
-                () ->
-                    Stream.of(Settings.Warp.values())
-                        .filter(warp -> Differencing.suits(warp, least))
-                        .toList()));
+            .orElseGet(() ->
+                Stream.of(Settings.Warp.values())
+                    .filter(warp -> Differencing.suits(warp, least))
+                    .toList()));
     if (tried.ranked().anyMatch(each -> !isLinear(each))) {
       Scored start = tried.best(each -> !isLinear(each));
       if (start.firstError()
@@ -213,17 +212,15 @@ final class SeriesSearch {
     return stated
         .window()
         .map(List::of)
-        .orElseGet(
-            () ->
-                IntStream.of(lengths)
-                    .filter(
-                        length ->
-                            length == 1
-                                || (3L * length * reach < learnt - series.firstWhole()
-                                    && length * columns.values().size() <= MAX_INPUTS))
-                    .distinct()
-                    .boxed()
-                    .toList());
+        .orElseGet(() ->
+            IntStream.of(lengths)
+                .filter(length ->
+                    length == 1
+                        || (3L * length * reach < learnt - series.firstWhole()
+                            && length * columns.values().size() <= MAX_INPUTS))
+                .distinct()
+                .boxed()
+                .toList());
   }
 
   /** Changes one setting at a time, each for as long as that helps, and then averages a few. */
@@ -333,7 +330,7 @@ final class SeriesSearch {
       return Optional.empty();
     }
     SeriesFit fit = SeriesRun.fit(context, columns, series, recipe, learnt, series.size(), true);
-    return Optional.of(fit).filter(unused -> tried.isEmpty() || !context.isCancelled());
+    return Optional.of(fit).filter(_ -> tried.isEmpty() || !context.isCancelled());
   }
 
   /** Judges each member of a recipe alone. */
@@ -348,14 +345,13 @@ final class SeriesSearch {
   private void tryTogether(SeriesCandidate recipe) {
     fit(recipe.with(Stream.concat(recipe.members().stream(), Stream.of(linear())).toList()))
         .filter(all -> all.blend().shares().size() > 1)
-        .ifPresent(
-            all -> {
-              List<Blend.Share> shares = new ArrayList<>(all.blend().shares());
-              Blend.Share linear = shares.remove(shares.size() - 1);
-              judge(all.with(List.copyOf(shares)), 0.5);
-              shares.add(new Blend.Share(shares.size(), linear.fits()));
-              judge(all.with(shares), 0);
-            });
+        .ifPresent(all -> {
+          List<Blend.Share> shares = new ArrayList<>(all.blend().shares());
+          Blend.Share linear = shares.removeLast();
+          judge(all.with(List.copyOf(shares)), 0.5);
+          shares.add(new Blend.Share(shares.size(), linear.fits()));
+          judge(all.with(shares), 0);
+        });
   }
 
   /** The doubt is how many times chance a network must beat a linear model by. */

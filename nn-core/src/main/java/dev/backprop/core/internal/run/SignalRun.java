@@ -147,11 +147,8 @@ final class SignalRun {
       chains.addAll(List.of(List.of("spectrum"), List.of()));
     }
     return chains.stream()
-        .map(
-            chain ->
-                chain.stream()
-                    .map(choice -> context.plan.byDefault(Transform.class, choice))
-                    .toList())
+        .map(chain ->
+            chain.stream().map(choice -> context.plan.byDefault(Transform.class, choice)).toList())
         .toList();
   }
 

@@ -159,10 +159,9 @@ final class TableRun {
         context.measure(model, metrics, testFlatters ? List.of() : List.of(tested));
     (test.isPresent() || folds.size() != 1 ? tested : folds.get(0))
         .runner().warnings().values().stream()
-            .filter(unused -> settings.signals().isEmpty())
-            .map(
-                warning ->
-                    "among the " + (test.isPresent() ? "test" : "validation") + " rows, " + warning)
+            .filter(_ -> settings.signals().isEmpty())
+            .map(warning ->
+                "among the " + (test.isPresent() ? "test" : "validation") + " rows, " + warning)
             .forEach(context::note);
     Evaluation heldOut = test.or(() -> validation).orElse(training);
     String main = Scorer.keyOf(metrics, prepared.mainMetric());
@@ -210,11 +209,10 @@ final class TableRun {
   /** The columns of the file that a model reads, where a window's samples come from a channel's. */
   private static Stream<Column> withChannels(SplitData problem, List<Column> needed) {
     return Stream.concat(needed.stream(), problem.roles().targets().stream())
-        .map(
-            column ->
-                problem.facts().notations().containsKey(column.name())
-                    ? column
-                    : new Column(
-                        Recordings.channelOf(column.name()).orElse(column.name()), column.type()));
+        .map(column ->
+            problem.facts().notations().containsKey(column.name())
+                ? column
+                : new Column(
+                    Recordings.channelOf(column.name()).orElse(column.name()), column.type()));
   }
 }

@@ -111,15 +111,14 @@ public final class WarmStartSettings {
             .map(name)
             .toList();
     return own.get("metrics")
-        .map(
-            metrics ->
-                own.with(
-                    "metrics",
-                    Node.of(
-                        metrics.items().stream()
-                            .filter(metric -> !restated.contains(name.apply(metric)))
-                            .toList(),
-                        metrics.place())))
+        .map(metrics ->
+            own.with(
+                "metrics",
+                Node.of(
+                    metrics.items().stream()
+                        .filter(metric -> !restated.contains(name.apply(metric)))
+                        .toList(),
+                    metrics.place())))
         .orElse(own);
   }
 

@@ -45,9 +45,8 @@ public final class CounterTrial {
   /** The problem, with its counters in use if they help. No test row has a say. */
   public static SplitData decide(RunContext context, SplitData problem) {
     if (context.resumedInputs().entrySet().stream()
-        .anyMatch(
-            input ->
-                input.getValue() && problem.facts().counters().contains(input.getKey().name()))) {
+        .anyMatch(input ->
+            input.getValue() && problem.facts().counters().contains(input.getKey().name()))) {
       return problem.usingCounters();
     }
     Rows rows = problem.partition().learning().sample(MAX_ROWS);
@@ -100,26 +99,23 @@ public final class CounterTrial {
     try (Workers workers = new Workers(1)) {
       fits =
           IntStream.range(0, trial.partition().folds())
-              .mapToObj(
-                  fold ->
-                      new NetworkTraining(
-                              prepared, spec, fold, workers, context::isCancelled, Optional.empty())
-                          .run(FittedNetwork.Audience.NONE))
+              .mapToObj(fold ->
+                  new NetworkTraining(
+                          prepared, spec, fold, workers, context::isCancelled, Optional.empty())
+                      .run(FittedNetwork.Audience.NONE))
               .toList();
     }
     context.throwIfCancelled();
     DoubleStream.Builder errors = DoubleStream.builder();
     for (HeldOut fold : Blend.of(prepared, List.of(fits)).heldOut()) {
-      fold.eachRow(
-          (scores, answers, at, truth) ->
-              errors.add(
-                  IntStream.range(0, truth.length)
-                      .mapToDouble(
-                          score ->
-                              (scores[at + score] - truth[score])
-                                  * (trial.classes().isEmpty() ? spec.targets().factor(score) : 1))
-                      .map(error -> error * error)
-                      .sum()));
+      fold.eachRow((scores, answers, at, truth) ->
+          errors.add(
+              IntStream.range(0, truth.length)
+                  .mapToDouble(score ->
+                      (scores[at + score] - truth[score])
+                          * (trial.classes().isEmpty() ? spec.targets().factor(score) : 1))
+                  .map(error -> error * error)
+                  .sum()));
     }
     return errors.build().toArray();
   }

@@ -67,12 +67,11 @@ public final class EnsembleSelection {
   public static List<Candidate> withOneWinner(List<Candidate> candidates, String winner) {
     double least = candidates.stream().mapToDouble(Candidate::relativeError).min().orElseThrow();
     return candidates.stream()
-        .map(
-            each ->
-                new Candidate(
-                    each.description(),
-                    relative(each.relativeError(), least),
-                    each.description().equals(winner) ? 1 : 0))
+        .map(each ->
+            new Candidate(
+                each.description(),
+                relative(each.relativeError(), least),
+                each.description().equals(winner) ? 1 : 0))
         .toList();
   }
 
@@ -84,12 +83,11 @@ public final class EnsembleSelection {
   List<Candidate> report() {
     double least = DoubleStream.of(alone).sorted().findFirst().orElseThrow();
     return IntStream.range(0, counts.length)
-        .mapToObj(
-            index ->
-                new Candidate(
-                    candidates.get(index).get(0).spec.describe(),
-                    relative(alone[index], least),
-                    (double) counts[index] / ROUNDS))
+        .mapToObj(index ->
+            new Candidate(
+                candidates.get(index).get(0).spec.describe(),
+                relative(alone[index], least),
+                (double) counts[index] / ROUNDS))
         .toList();
   }
 }

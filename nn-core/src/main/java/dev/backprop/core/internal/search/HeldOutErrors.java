@@ -58,13 +58,12 @@ final class HeldOutErrors {
     for (Blend candidate : alone) {
       DoubleStream.Builder own = DoubleStream.builder();
       for (HeldOut fold : candidate.heldOut()) {
-        fold.eachRow(
-            (values, unused, at, wanted) -> {
-              Arrays.stream(values, at, at + width).forEach(own);
-              if (answers.isEmpty()) {
-                DoubleStream.of(wanted).forEach(right);
-              }
-            });
+        fold.eachRow((values, _, at, wanted) -> {
+          Arrays.stream(values, at, at + width).forEach(own);
+          if (answers.isEmpty()) {
+            DoubleStream.of(wanted).forEach(right);
+          }
+        });
       }
       answers.add(own.build().toArray());
     }

@@ -27,7 +27,7 @@ public final class Ranking<T> {
 
   public Entry<T> add(T model, double error, double handicap) {
     entries.add(new Entry<>(model, error, handicap));
-    return entries.get(entries.size() - 1);
+    return entries.getLast();
   }
 
   /** For models that hold too much memory to keep them all. */

@@ -134,15 +134,14 @@ public final class Backtest {
   public double[] multiples() {
     List<List<Double>> spreads = spreads();
     return IntStream.range(0, early.size() * extents.size())
-        .mapToObj(
-            index -> {
-              double spread = spreads.get(index % extents.size()).get(index / extents.size());
-              return early
-                  .get(index / extents.size())
-                  .get(index % extents.size())
-                  .build()
-                  .map(error -> error / spread);
-            })
+        .mapToObj(index -> {
+          double spread = spreads.get(index % extents.size()).get(index / extents.size());
+          return early
+              .get(index / extents.size())
+              .get(index % extents.size())
+              .build()
+              .map(error -> error / spread);
+        })
         .flatMapToDouble(errors -> errors)
         .sorted()
         .toArray();

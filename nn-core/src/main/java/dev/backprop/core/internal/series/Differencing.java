@@ -111,13 +111,12 @@ public final class Differencing implements FeatureStage {
   @Override
   public List<InputColumn> inputs() {
     return IntStream.range(0, window.inputs())
-        .mapToObj(
-            input ->
-                new InputColumn(
-                    new Column(window.nameOf(input), Column.Type.NUMBER),
-                    new Labels(List.of()),
-                    true,
-                    InputColumn.ANY))
+        .mapToObj(input ->
+            new InputColumn(
+                new Column(window.nameOf(input), Column.Type.NUMBER),
+                new Labels(List.of()),
+                true,
+                InputColumn.ANY))
         .toList();
   }
 

@@ -54,19 +54,17 @@ public final class SeriesRoles {
     List<Column> free = columns.all().stream().filter(column -> !taken.contains(column)).toList();
     List<Column> targets = stated.isEmpty() ? worthForecasting(columns, time, free, notes) : stated;
     Stream.concat(targets.stream(), outside.stream())
-        .filter(
-            column ->
-                column.type() != Column.Type.NUMBER
-                    || time.contains(column)
-                    || (targets.contains(column) && outside.contains(column)))
+        .filter(column ->
+            column.type() != Column.Type.NUMBER
+                || time.contains(column)
+                || (targets.contains(column) && outside.contains(column)))
         .findFirst()
-        .ifPresent(
-            column -> {
-              throw plan.fault(
-                  targets.contains(column) ? "target" : "series.inputs",
-                  Cells.quote(column.name())
-                      + " must hold numbers, and be only one of the time, a target and an input");
-            });
+        .ifPresent(column -> {
+          throw plan.fault(
+              targets.contains(column) ? "target" : "series.inputs",
+              Cells.quote(column.name())
+                  + " must hold numbers, and be only one of the time, a target and an input");
+        });
     if (targets.isEmpty()) {
       throw new InputException(
           settings.data().plugin().label() + ": no column of changing numbers is left to forecast");
@@ -129,6 +127,6 @@ public final class SeriesRoles {
         kept.add(numeric.get(index));
       }
     }
-    return kept;
+    return List.copyOf(kept);
   }
 }

@@ -109,14 +109,12 @@ public final class Channels {
     return IntStream.range(0, count())
         .mapToObj(channel -> signals(problem.training(), channel))
         .flatMap(List::stream)
-        .allMatch(
-            signal ->
-                Math.abs(DoubleStream.of(signal).sum() / signal.length) < 0.02
-                    && Math.abs(
-                            DoubleStream.of(signal).map(value -> value * value).sum()
-                                    / signal.length
-                                - 1)
-                        < 0.1);
+        .allMatch(signal ->
+            Math.abs(DoubleStream.of(signal).sum() / signal.length) < 0.02
+                && Math.abs(
+                        DoubleStream.of(signal).map(value -> value * value).sum() / signal.length
+                            - 1)
+                    < 0.1);
   }
 
   /** One channel of each row, with its gaps filled. */

@@ -46,7 +46,7 @@ public final class Features implements FeatureStage {
       List<FittedTransform> chain = new ArrayList<>();
       List<double[]> signals = channels.signals(channels.problem().training(), channel);
       for (Choice<Transform> transform : transforms) {
-        signals = chain.isEmpty() ? signals : applied(chain.get(chain.size() - 1), signals);
+        signals = chain.isEmpty() ? signals : applied(chain.getLast(), signals);
         double[] fitted =
             transform
                 .plugin()
@@ -128,13 +128,9 @@ public final class Features implements FeatureStage {
     Set<Integer> samples =
         channels.positions().stream().flatMap(List::stream).collect(Collectors.toSet());
     return IntStream.range(0, inputs.size())
-        .mapToObj(
-            input ->
-                new InputColumn(
-                    inputs.get(input),
-                    new Labels(List.of()),
-                    samples.contains(input),
-                    InputColumn.ANY))
+        .mapToObj(input ->
+            new InputColumn(
+                inputs.get(input), new Labels(List.of()), samples.contains(input), InputColumn.ANY))
         .toList();
   }
 

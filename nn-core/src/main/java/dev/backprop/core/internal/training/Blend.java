@@ -61,17 +61,15 @@ public record Blend(PreparedData prepared, List<Share> shares) {
   /** For each fold, the model of the networks that never saw its rows, with those rows. */
   public List<HeldOut> heldOut() {
     return IntStream.range(0, prepared.validates() ? shares.get(0).fits().size() : 0)
-        .mapToObj(
-            index ->
-                new Blend(
-                    prepared,
-                    shares.stream()
-                        .map(share -> new Share(share.weight(), List.of(share.fits().get(index))))
-                        .toList()))
-        .map(
-            fold ->
-                prepared.heldOut(
-                    fold.model(), prepared.problem().partition().heldOut(fold.first().fold)))
+        .mapToObj(index ->
+            new Blend(
+                prepared,
+                shares.stream()
+                    .map(share -> new Share(share.weight(), List.of(share.fits().get(index))))
+                    .toList()))
+        .map(fold ->
+            prepared.heldOut(
+                fold.model(), prepared.problem().partition().heldOut(fold.first().fold)))
         .toList();
   }
 
@@ -81,15 +79,13 @@ public record Blend(PreparedData prepared, List<Share> shares) {
     return prepared
         .problem()
         .weights()
-        .map(
-            weights ->
-                shares.get(0).fits().stream()
-                    .flatMapToInt(
-                        fit ->
-                            IntStream.range(0, partition.learning().size())
-                                .filter(partition.heldOutBy(fit.fold)))
-                    .mapToDouble(weights)
-                    .iterator());
+        .map(weights ->
+            shares.get(0).fits().stream()
+                .flatMapToInt(fit ->
+                    IntStream.range(0, partition.learning().size())
+                        .filter(partition.heldOutBy(fit.fold)))
+                .mapToDouble(weights)
+                .iterator());
   }
 
   /** A model of the columns that the networks were trained on. */

@@ -77,20 +77,18 @@ public final class FittedNetwork {
       return folds;
     }
     return folds.stream()
-        .map(
-            fit ->
-                fit.at(
-                    fit.stages.get(
-                        IntStream.range(0, fit.stages.size())
-                            .boxed()
-                            .min(
-                                Comparator.comparingDouble(
-                                    stage ->
-                                        folds.stream()
-                                            .filter(other -> other.fold != fit.fold)
-                                            .mapToDouble(other -> other.stages.get(stage).error())
-                                            .sum()))
-                            .orElseThrow())))
+        .map(fit ->
+            fit.at(
+                fit.stages.get(
+                    IntStream.range(0, fit.stages.size())
+                        .boxed()
+                        .min(
+                            Comparator.comparingDouble(stage ->
+                                folds.stream()
+                                    .filter(other -> other.fold != fit.fold)
+                                    .mapToDouble(other -> other.stages.get(stage).error())
+                                    .sum()))
+                        .orElseThrow())))
         .toList();
   }
 }

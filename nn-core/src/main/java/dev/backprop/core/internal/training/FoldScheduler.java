@@ -74,25 +74,19 @@ final class FoldScheduler {
     }
     IntStream.range(0, specs.size())
         .filter(spec -> divergences.get(spec) != null)
-        .forEach(
-            spec ->
-                context.note(
-                    "left out the candidate " + specs.get(spec).describe() + ", which diverged"));
+        .forEach(spec ->
+            context.note(
+                "left out the candidate " + specs.get(spec).describe() + ", which diverged"));
     List<Integer> folds =
         IntStream.range(0, total / specs.size())
-            .filter(
-                fold ->
-                    fold == 0
-                        || sound.stream()
-                            .allMatch(spec -> isWhole(fits[fold * specs.size() + spec])))
+            .filter(fold ->
+                fold == 0
+                    || sound.stream().allMatch(spec -> isWhole(fits[fold * specs.size() + spec])))
             .boxed()
             .toList();
     return sound.stream()
-        .map(
-            spec ->
-                folds.stream()
-                    .map(fold -> requireNonNull(fits[fold * specs.size() + spec]))
-                    .toList())
+        .map(spec ->
+            folds.stream().map(fold -> requireNonNull(fits[fold * specs.size() + spec])).toList())
         .map(FittedNetwork::withEpochsChosenByEachOther)
         .toList();
   }

@@ -64,15 +64,14 @@ record NetworkChecks(Plan plan, Settings.Member member) {
     member
         .training()
         .monitor()
-        .ifPresent(
-            metric ->
-                require(
-                    metric.plugin().appliesTo(task),
-                    "training.monitor",
-                    metric.name()
-                        + " does not apply to "
-                        + stated
-                        + "; choose another metric, or set task"));
+        .ifPresent(metric ->
+            require(
+                metric.plugin().appliesTo(task),
+                "training.monitor",
+                metric.name()
+                    + " does not apply to "
+                    + stated
+                    + "; choose another metric, or set task"));
     Optional<Choice<Loss>> loss =
         member.training().loss().filter(choice -> choice.plugin().isLogLikelihood());
     if (loss.isPresent()) {
@@ -192,8 +191,8 @@ record NetworkChecks(Plan plan, Settings.Member member) {
     require(
         !needs.contains(Trainer.Need.LINEAR_OUTPUT)
             || (!layers.isEmpty()
-                && Layers.function(layers.get(layers.size() - 1)).equals("linear")
-                && layers.get(layers.size() - 1).activated().equals(layout.output())),
+                && Layers.function(layers.getLast()).equals("linear")
+                && layers.getLast().activated().equals(layout.output())),
         "training.trainer",
         trainer
             + " needs a network that ends in a linear dense layer; remove the head, or train with"
@@ -221,15 +220,13 @@ record NetworkChecks(Plan plan, Settings.Member member) {
         .all(Primitive.Activate.class)
         .map(Primitive.Activate::function)
         .distinct()
-        .forEach(
-            function ->
-                Slopes.faultOf(function)
-                    .ifPresent(
-                        fault ->
-                            require(
-                                false,
-                                key,
-                                Choice.given(function).label() + " cannot be trained: " + fault)));
+        .forEach(function ->
+            Slopes.faultOf(function)
+                .ifPresent(fault ->
+                    require(
+                        false,
+                        key,
+                        Choice.given(function).label() + " cannot be trained: " + fault)));
     Set<Value> known = new HashSet<>(network.inOrder());
     known.add(criterion.targets());
     List<Value> ofLoss = new Nodes(List.of(criterion.loss())).inOrder();
@@ -241,11 +238,10 @@ record NetworkChecks(Plan plan, Settings.Member member) {
         ofLoss.stream()
             .filter(value -> !known.contains(value))
             .map(Value::primitive)
-            .noneMatch(
-                primitive ->
-                    primitive instanceof Primitive.Parameter
-                        || primitive instanceof Primitive.Dense
-                        || primitive instanceof Primitive.Input),
+            .noneMatch(primitive ->
+                primitive instanceof Primitive.Parameter
+                    || primitive instanceof Primitive.Dense
+                    || primitive instanceof Primitive.Input),
         HEAD,
         "its loss has parameters of its own, or a value from an earlier call; make such a value an"
             + " output");

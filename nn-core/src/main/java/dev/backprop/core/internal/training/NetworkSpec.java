@@ -117,10 +117,8 @@ public record NetworkSpec(
               && output.plugin() instanceof Head
               && !needs.contains(Trainer.Need.SQUARED_LOSS);
       loss =
-          loss.or(
-              () ->
-                  Optional.of(
-                      plan.byDefault(Loss.class, likelihood ? "cross-entropy" : "squared")));
+          loss.or(() ->
+              Optional.of(plan.byDefault(Loss.class, likelihood ? "cross-entropy" : "squared")));
     } else if (classifies && needs.contains(Trainer.Need.SQUARED_LOSS)) {
       // Probabilities that are best by squared error are still probabilities.
       loss = loss.or(() -> Optional.of(plan.byDefault(Loss.class, "squared")));
@@ -160,13 +158,12 @@ public record NetworkSpec(
     return network
             .layers()
             .map(layers -> layers.stream().map(Choice::name).collect(joining("-")))
-            .orElseGet(
-                () ->
-                    network.hidden().isEmpty()
-                        ? "no hidden layer"
-                        : network.hidden().stream().map(String::valueOf).collect(joining("-"))
-                            + " "
-                            + network.activationOf(0).name())
+            .orElseGet(() ->
+                network.hidden().isEmpty()
+                    ? "no hidden layer"
+                    : network.hidden().stream().map(String::valueOf).collect(joining("-"))
+                        + " "
+                        + network.activationOf(0).name())
         + network
             .embedding()
             .filter(waves -> waves.waves() > 0)

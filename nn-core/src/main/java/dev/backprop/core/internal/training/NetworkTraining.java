@@ -100,20 +100,18 @@ public final class NetworkTraining {
         spec.member()
             .training()
             .monitor()
-            .map(
-                metric ->
-                    new Monitor(
-                        metric.plugin(),
-                        spec,
-                        prepared.problem().roles(),
-                        heldOut.rows() > 0
-                            ? prepared.problem().partition().heldOut(fold)
-                            : prepared.problem().partition().learning()))
-            .map(
-                monitor ->
-                    new Loop.Monitored(
-                        () -> monitor.measure(own, heldOut.rows() > 0 ? heldOut : own.examples()),
-                        monitor.sign()));
+            .map(metric ->
+                new Monitor(
+                    metric.plugin(),
+                    spec,
+                    prepared.problem().roles(),
+                    heldOut.rows() > 0
+                        ? prepared.problem().partition().heldOut(fold)
+                        : prepared.problem().partition().learning()))
+            .map(monitor ->
+                new Loop.Monitored(
+                    () -> monitor.measure(own, heldOut.rows() > 0 ? heldOut : own.examples()),
+                    monitor.sign()));
     double[] figures = saved.getOrDefault(STAGES, new double[0]);
     for (int at = 0; at < figures.length; at += 2) {
       stages.add(
@@ -153,7 +151,7 @@ public final class NetworkTraining {
     Loop loop =
         new Loop(
             objective,
-            Optional.of(validation.error()).filter(unused -> validation.rows() > 0),
+            Optional.of(validation.error()).filter(_ -> validation.rows() > 0),
             monitored,
             spec.targets(),
             spec.rules(),
@@ -192,17 +190,16 @@ public final class NetworkTraining {
   }
 
   private void restoreVectors() {
-    saved.forEach(
-        (name, values) -> {
-          if (name.startsWith(VECTOR)) {
-            objective.state(name.substring(VECTOR.length())).write(values);
-          }
-        });
+    saved.forEach((name, values) -> {
+      if (name.startsWith(VECTOR)) {
+        objective.state(name.substring(VECTOR.length())).write(values);
+      }
+    });
   }
 
   private void keepStage(TrainingListener.Epoch epoch) {
     if (stages.isEmpty()
-        || epoch.number() >= STAGE_GROWTH * stages.get(stages.size() - 1).epoch()
+        || epoch.number() >= STAGE_GROWTH * stages.getLast().epoch()
         || epoch.number() == spec.rules().epochs()) {
       stages.add(
           new FittedNetwork.Stage(

@@ -147,15 +147,14 @@ public final class PreparedData {
     Faults faults = new Faults();
     stated.stream()
         .filter(metric -> !metric.plugin().appliesTo(task))
-        .forEach(
-            metric ->
-                faults.add(
-                    plan.place("metrics"),
-                    "metrics: "
-                        + metric.name()
-                        + " does not apply to "
-                        + Suggestions.folded(task.name())
-                        + "; remove it, or set task"));
+        .forEach(metric ->
+            faults.add(
+                plan.place("metrics"),
+                "metrics: "
+                    + metric.name()
+                    + " does not apply to "
+                    + Suggestions.folded(task.name())
+                    + "; remove it, or set task"));
     faults.throwIfAny();
     boolean classifies = task == Task.CLASSIFICATION;
     Set<String> names = new LinkedHashSet<>(List.of(classifies ? "error_rate" : "rms"));
@@ -170,9 +169,8 @@ public final class PreparedData {
             names.stream().map(name -> plan.byDefault(ErrorMetric.class, name)).toList());
     stated.stream().filter(metric -> !names.contains(metric.name())).forEach(all::add);
     deciding(plan, task)
-        .filter(
-            metric ->
-                all.stream().map(OptionsWriter::of).noneMatch(OptionsWriter.of(metric)::equals))
+        .filter(metric ->
+            all.stream().map(OptionsWriter::of).noneMatch(OptionsWriter.of(metric)::equals))
         .forEach(all::add);
     return List.copyOf(all);
   }
@@ -184,9 +182,8 @@ public final class PreparedData {
   /** The position among the {@link #metrics} of the one that the model is judged by. */
   public int mainMetric() {
     return deciding(plan, problem.roles().task())
-        .mapToInt(
-            metric ->
-                metrics.stream().map(OptionsWriter::of).toList().indexOf(OptionsWriter.of(metric)))
+        .mapToInt(metric ->
+            metrics.stream().map(OptionsWriter::of).toList().indexOf(OptionsWriter.of(metric)))
         .findFirst()
         .orElse(0);
   }
@@ -202,19 +199,16 @@ public final class PreparedData {
         : Stream.concat(
                 deciding(plan, roles.task()),
                 metrics.stream()
-                    .filter(
-                        metric ->
-                            metric.plugin() instanceof Loss loss
-                                && !Settings.Learning.isUsual(loss)))
+                    .filter(metric ->
+                        metric.plugin() instanceof Loss loss && !Settings.Learning.isUsual(loss)))
             .reduce(
                 usual,
                 (baseline, metric) ->
                     baseline.fittedTo(
                         metric,
                         IntStream.range(0, roles.targets().size())
-                            .mapToObj(
-                                target ->
-                                    statistics().sample(roles.firstTarget() + target).toArray())
+                            .mapToObj(target ->
+                                statistics().sample(roles.firstTarget() + target).toArray())
                             .toList()),
                 (first, second) -> second);
   }
@@ -324,7 +318,7 @@ public final class PreparedData {
       return encode(spec);
     }
     synchronized (encoded) {
-      return encoded.computeIfAbsent(key.get(), unused -> encode(spec));
+      return encoded.computeIfAbsent(key.get(), _ -> encode(spec));
     }
   }
 

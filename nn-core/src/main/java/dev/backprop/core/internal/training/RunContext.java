@@ -78,7 +78,7 @@ public final class RunContext implements AutoCloseable {
     cancelled = oversight.cancelled();
     checkpoints = oversight.checkpoints().map(request -> new Checkpoints(plan, request));
     digest = checkpoints.map(Checkpoints::digest);
-    warmStart = plan.settings().from().map(unused -> new WarmStart(WarmStart.read(plan)));
+    warmStart = plan.settings().from().map(_ -> new WarmStart(WarmStart.read(plan)));
     warmStart.ifPresent(model -> digest.ifPresent(model::addTo));
     intake = new RowLoader(this::throwIfCancelled, digest, threads);
   }
@@ -126,17 +126,13 @@ public final class RunContext implements AutoCloseable {
     int first = planned;
     List<Optional<Checkpoints.Slot>> slots =
         IntStream.range(0, specs.size() * prepared.problem().partition().folds())
-            .mapToObj(
-                task ->
-                    // Once cancelled, a run no longer takes the course that it would be resumed on.
-                    checkpoints
-                        .map(
-                            own ->
-                                own.slot(
-                                    first + task,
-                                    specs.get(task % specs.size()).identity(),
-                                    task == 0))
-                        .filter(unused -> first == 0 || !isCancelled()))
+            .mapToObj(task ->
+                // Once cancelled, a run no longer takes the course that it would be resumed on.
+                checkpoints
+                    .map(own ->
+                        own.slot(
+                            first + task, specs.get(task % specs.size()).identity(), task == 0))
+                    .filter(_ -> first == 0 || !isCancelled()))
             .toList();
     specs.stream()
         .filter(spec -> prepared.sharedEncoding(spec).isPresent())
@@ -221,9 +217,8 @@ public final class RunContext implements AutoCloseable {
   public Optional<Evaluation> measure(
       Trained model, List<Choice<ErrorMetric>> metrics, List<HeldOut> parts) {
     Scorer scorer = new Scorer(model, metrics);
-    parts.forEach(
-        part ->
-            part.rows().parts().forEach(rows -> scorer.add(part.runner(), rows, part.positions())));
+    parts.forEach(part ->
+        part.rows().parts().forEach(rows -> scorer.add(part.runner(), rows, part.positions())));
     return scorer.rows() == 0 ? Optional.empty() : Optional.of(scorer.evaluation(this::note));
   }
 

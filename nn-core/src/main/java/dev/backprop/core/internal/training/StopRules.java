@@ -54,6 +54,6 @@ public record StopRules(
         Optional.of(error).filter(goal -> goal > 0),
         Optional.of(patience).filter(wait -> wait > 0),
         convergence.stream().boxed().findAny(),
-        Optional.of(window).filter(unused -> convergence.isPresent()));
+        Optional.of(window).filter(_ -> convergence.isPresent()));
   }
 }

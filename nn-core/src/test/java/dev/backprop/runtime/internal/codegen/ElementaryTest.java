@@ -72,13 +72,10 @@ class ElementaryTest {
   static Stream<Arguments> forms() {
     return new TreeSet<>(REFERENCES.keySet())
         .stream()
-            .flatMap(
-                name ->
-                    Stream.of(Precision.values())
-                        .flatMap(
-                            precision ->
-                                Stream.of(true, false)
-                                    .map(fused -> Arguments.of(name, precision, fused))));
+            .flatMap(name ->
+                Stream.of(Precision.values())
+                    .flatMap(precision ->
+                        Stream.of(true, false).map(fused -> Arguments.of(name, precision, fused))));
   }
 
   @ParameterizedTest

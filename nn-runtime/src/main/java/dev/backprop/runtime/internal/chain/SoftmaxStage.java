@@ -86,40 +86,34 @@ record SoftmaxStage(int first, int size, int groups, Mode mode) implements Stage
     Code.Variable largest = code.variable(code.constant(Double.NEGATIVE_INFINITY));
     units.each(unit -> largest.set(unit.apply(BufferRole.NET).load(code).max(largest.get())));
     Code.Variable sum = code.variable(code.constant(0));
-    units.each(
-        unit -> {
-          Real power =
-              code.let(math.exp(unit.apply(BufferRole.NET).load(code).minus(largest.get())));
-          unit.apply(BufferRole.OUTPUT).store(power);
-          sum.set(power.plus(sum.get()));
-        });
+    units.each(unit -> {
+      Real power = code.let(math.exp(unit.apply(BufferRole.NET).load(code).minus(largest.get())));
+      unit.apply(BufferRole.OUTPUT).store(power);
+      sum.set(power.plus(sum.get()));
+    });
     Real logOfSum = mode == Mode.TRAIN ? code.let(math.log(sum.get())) : null;
-    units.each(
-        unit -> {
-          unit.apply(BufferRole.OUTPUT)
-              .store(unit.apply(BufferRole.OUTPUT).load(code).over(sum.get()));
-          if (logOfSum != null) {
-            unit.apply(BufferRole.SLOPE)
-                .store(unit.apply(BufferRole.NET).load(code).minus(largest.get()).minus(logOfSum));
-          }
-        });
+    units.each(unit -> {
+      unit.apply(BufferRole.OUTPUT).store(unit.apply(BufferRole.OUTPUT).load(code).over(sum.get()));
+      if (logOfSum != null) {
+        unit.apply(BufferRole.SLOPE)
+            .store(unit.apply(BufferRole.NET).load(code).minus(largest.get()).minus(logOfSum));
+      }
+    });
   }
 
   private static void backward(Code code, Units units) {
     Code.Variable mean = code.variable(code.constant(0));
-    units.each(
-        unit ->
-            mean.set(
+    units.each(unit ->
+        mean.set(
+            unit.apply(BufferRole.DELTA)
+                .load(code)
+                .timesPlus(unit.apply(BufferRole.OUTPUT).load(code), mean.get())));
+    units.each(unit ->
+        unit.apply(BufferRole.DELTA)
+            .store(
                 unit.apply(BufferRole.DELTA)
                     .load(code)
-                    .timesPlus(unit.apply(BufferRole.OUTPUT).load(code), mean.get())));
-    units.each(
-        unit ->
-            unit.apply(BufferRole.DELTA)
-                .store(
-                    unit.apply(BufferRole.DELTA)
-                        .load(code)
-                        .minus(mean.get())
-                        .times(unit.apply(BufferRole.OUTPUT).load(code))));
+                    .minus(mean.get())
+                    .times(unit.apply(BufferRole.OUTPUT).load(code))));
   }
 }

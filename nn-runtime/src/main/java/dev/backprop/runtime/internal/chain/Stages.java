@@ -73,11 +73,10 @@ record Stages(List<Stage> forward, List<Stage> backward, int buffers) {
 
   private static List<Stage> sized(List<Stage> stages, int firstSpare) {
     return stages.stream()
-        .flatMap(
-            stage ->
-                stage instanceof FormulaStage formulas
-                    ? LargeFormulas.split(formulas, firstSpare).stream()
-                    : Stream.of(stage))
+        .flatMap(stage ->
+            stage instanceof FormulaStage formulas
+                ? LargeFormulas.split(formulas, firstSpare).stream()
+                : Stream.of(stage))
         .toList();
   }
 
@@ -113,13 +112,11 @@ record Stages(List<Stage> forward, List<Stage> backward, int buffers) {
   private static FormulaStage masked(BufferRole... signals) {
     return new FormulaStage(
         Stream.of(signals)
-            .map(
-                signal ->
-                    new Assignment(
-                        signal,
-                        new Formula.Operation(
-                            Operator.MULTIPLY,
-                            List.of(signal.formula(), BufferRole.MASK.formula()))))
+            .map(signal ->
+                new Assignment(
+                    signal,
+                    new Formula.Operation(
+                        Operator.MULTIPLY, List.of(signal.formula(), BufferRole.MASK.formula()))))
             .toList(),
         List.of());
   }

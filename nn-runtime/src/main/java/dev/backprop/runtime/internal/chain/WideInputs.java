@@ -57,7 +57,7 @@ public final class WideInputs {
     IntStream.range(0, rows).forEach(row -> inputs.set(row * pitch, -1));
     nets = processor.store(rows * netPitch);
     feeder = new Feeder(processor, inputs, layer.inputs());
-    RealArray strips = STRIPS.computeIfAbsent(weights, unused -> strips(processor, layer, weights));
+    RealArray strips = STRIPS.computeIfAbsent(weights, _ -> strips(processor, layer, weights));
     products = new Product[(units - 1) / STRIP + 1];
     Arrays.setAll(
         products,

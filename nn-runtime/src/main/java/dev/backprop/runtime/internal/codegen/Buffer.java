@@ -51,12 +51,11 @@ public final class Buffer {
 
   /** The element here, in every lane. */
   public Real broadcast(Code code) {
-    return code.spread(
-        () -> {
-          pushPosition(code);
-          code.out.arrayLoad(element);
-          code.out.cast(element, code.target.element());
-        });
+    return code.spread(() -> {
+      pushPosition(code);
+      code.out.arrayLoad(element);
+      code.out.cast(element, code.target.element());
+    });
   }
 
   public void store(Real value) {

@@ -94,13 +94,12 @@ public final class Code {
   /** The argument in a slot of the numbers, in every lane. */
   public Real number(int slot) {
     return let(
-        spread(
-            () -> {
-              out.loadArg(NUMBERS);
-              out.push(slot);
-              out.arrayLoad(Type.DOUBLE_TYPE);
-              out.cast(Type.DOUBLE_TYPE, target.element());
-            }));
+        spread(() -> {
+          out.loadArg(NUMBERS);
+          out.push(slot);
+          out.arrayLoad(Type.DOUBLE_TYPE);
+          out.cast(Type.DOUBLE_TYPE, target.element());
+        }));
   }
 
   /**
@@ -116,14 +115,13 @@ public final class Code {
   }
 
   public Real constant(double value) {
-    return spread(
-        () -> {
-          if (target.isDouble()) {
-            out.push(value);
-          } else {
-            out.push((float) value);
-          }
-        });
+    return spread(() -> {
+      if (target.isDouble()) {
+        out.push(value);
+      } else {
+        out.push((float) value);
+      }
+    });
   }
 
   /** Calls a method from doubles to a double on the object in a slot. For scalar code only. */
@@ -191,11 +189,9 @@ public final class Code {
    */
   public void part(Index argument, BiConsumer<Code, Index> body) {
     Method part =
-        program.part(
-            inner ->
-                body.accept(
-                    new Code(program, inner, target),
-                    Index.computed(to -> to.loadArg(PART_ARGUMENT))));
+        program.part(inner ->
+            body.accept(
+                new Code(program, inner, target), Index.computed(to -> to.loadArg(PART_ARGUMENT))));
     out.loadArgs(OBJECTS, PART_ARGUMENT);
     argument.emit(out);
     out.invokeStatic(Program.SELF, part);

@@ -81,11 +81,10 @@ public final class Index {
   }
 
   private Index combine(int operation, Index other) {
-    return computed(
-        out -> {
-          emit(out);
-          other.emit(out);
-          out.math(operation, Type.INT_TYPE);
-        });
+    return computed(out -> {
+      emit(out);
+      other.emit(out);
+      out.math(operation, Type.INT_TYPE);
+    });
   }
 }

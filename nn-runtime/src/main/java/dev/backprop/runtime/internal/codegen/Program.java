@@ -18,7 +18,7 @@ public final class Program {
   static final Type SELF = Type.getObjectType("dev/backprop/runtime/internal/codegen/Generated");
 
   /**
-   * At about 95 loads and multiply-adds, JDK 17's first compiler runs out of registers, and the
+   * At about 95 loads and multiply-adds, the first compiler may run out of registers, and the
    * method may then never be compiled at all. Tests, which enable assertions, hold parts to this.
    */
   static final int MAX_PART_CALLS = 88;
@@ -53,7 +53,7 @@ public final class Program {
 
   private Compiled define(Target target, Consumer<Code> body) {
     writer.visit(
-        Opcodes.V17,
+        Opcodes.V25,
         Opcodes.ACC_FINAL,
         SELF.getInternalName(),
         null,

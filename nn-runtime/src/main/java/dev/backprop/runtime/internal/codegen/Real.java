@@ -69,12 +69,11 @@ public final class Real {
     if (code.target.isVector()) {
       return function("sqrt");
     }
-    return then(
-        () -> {
-          code.out.cast(code.target.element(), Type.DOUBLE_TYPE);
-          code.out.invokeStatic(MATH, new Method("sqrt", "(D)D"));
-          code.out.cast(Type.DOUBLE_TYPE, code.target.element());
-        });
+    return then(() -> {
+      code.out.cast(code.target.element(), Type.DOUBLE_TYPE);
+      code.out.invokeStatic(MATH, new Method("sqrt", "(D)D"));
+      code.out.cast(Type.DOUBLE_TYPE, code.target.element());
+    });
   }
 
   /** In each lane, {@code then} if this is less than {@code other}, and else {@code otherwise}. */
@@ -147,61 +146,57 @@ public final class Real {
     if (code.target.isVector()) {
       return function(method, other);
     }
-    return then(
-        () -> {
-          other.emit();
-          code.out.math(operation, code.target.element());
-        });
+    return then(() -> {
+      other.emit();
+      code.out.math(operation, code.target.element());
+    });
   }
 
   /** A method that has the same name on a vector as in {@link Math}. */
   private Real function(String name, Real... others) {
     Target target = code.target;
-    return then(
-        () -> {
-          for (Real other : others) {
-            other.emit();
-          }
-          Type[] arguments = new Type[target.isVector() ? others.length : others.length + 1];
-          Arrays.fill(arguments, target.isVector() ? Target.VECTOR : target.element());
-          if (target.isVector()) {
-            code.invoke(target.real(), name, target.real(), arguments);
-          } else {
-            code.out.invokeStatic(MATH, new Method(name, target.element(), arguments));
-          }
-        });
+    return then(() -> {
+      for (Real other : others) {
+        other.emit();
+      }
+      Type[] arguments = new Type[target.isVector() ? others.length : others.length + 1];
+      Arrays.fill(arguments, target.isVector() ? Target.VECTOR : target.element());
+      if (target.isVector()) {
+        code.invoke(target.real(), name, target.real(), arguments);
+      } else {
+        code.out.invokeStatic(MATH, new Method(name, target.element(), arguments));
+      }
+    });
   }
 
   private Real select(String operator, int comparison, Real other, Real then, Real otherwise) {
     Target target = code.target;
     GeneratorAdapter out = code.out;
     if (target.isVector()) {
-      return otherwise.then(
-          () -> {
-            then.emit();
-            emit();
-            code.pushOperator(operator, "Comparison");
-            other.emit();
-            code.invoke(
-                target.real(),
-                "compare",
-                Target.MASK,
-                Target.vectorApi("VectorOperators$Comparison"),
-                Target.VECTOR);
-            code.invoke(target.real(), "blend", target.real(), Target.VECTOR, Target.MASK);
-          });
+      return otherwise.then(() -> {
+        then.emit();
+        emit();
+        code.pushOperator(operator, "Comparison");
+        other.emit();
+        code.invoke(
+            target.real(),
+            "compare",
+            Target.MASK,
+            Target.vectorApi("VectorOperators$Comparison"),
+            Target.VECTOR);
+        code.invoke(target.real(), "blend", target.real(), Target.VECTOR, Target.MASK);
+      });
     }
-    return then(
-        () -> {
-          Label holds = out.newLabel();
-          Label done = out.newLabel();
-          other.emit();
-          out.ifCmp(target.element(), comparison, holds);
-          otherwise.emit();
-          out.goTo(done);
-          out.mark(holds);
-          then.emit();
-          out.mark(done);
-        });
+    return then(() -> {
+      Label holds = out.newLabel();
+      Label done = out.newLabel();
+      other.emit();
+      out.ifCmp(target.element(), comparison, holds);
+      otherwise.emit();
+      out.goTo(done);
+      out.mark(holds);
+      then.emit();
+      out.mark(done);
+    });
   }
 }

@@ -96,7 +96,7 @@ public final class BackwardCompiler {
   public Panel slopesOf(Panel panel) {
     return slopes.computeIfAbsent(
         panel,
-        unused ->
+        _ ->
             panel.kind == Panel.Kind.WEIGHTS && !byRow
                 ? panels.sums(panel.width)
                 : panels.rows(panel.width));
@@ -107,7 +107,7 @@ public final class BackwardCompiler {
   }
 
   private BitSet writtenOf(Panel panel) {
-    return written.computeIfAbsent(panel, unused -> new BitSet());
+    return written.computeIfAbsent(panel, _ -> new BitSet());
   }
 
   private boolean matters(Panel panel) {
@@ -201,26 +201,25 @@ public final class BackwardCompiler {
   /** Adds formulas to some units, in one loop. */
   private void add(Map<Panel.Units, Formula> contributions) {
     List<Instruction.Write> writes = new ArrayList<>();
-    contributions.forEach(
-        (to, formula) -> {
-          if (to.panel().kind == Panel.Kind.SUMS) {
-            Formula row =
-                panels.variable(
-                    new Panel.Units(present, Collections.nCopies(to.positions().size(), 0)));
-            writes.add(
-                new Instruction.Write(
-                    to,
-                    Instruction.Mode.ADD,
-                    Formulas.of(Operator.IF_LESS, Formulas.ZERO, row, formula, Formulas.ZERO)));
-          } else {
-            boolean alone =
-                contributions.keySet().stream()
-                        .filter(other -> other.panel().equals(to.panel()))
-                        .count()
-                    == 1;
-            writes.add(new Instruction.Write(to, prepare(to, alone), formula));
-          }
-        });
+    contributions.forEach((to, formula) -> {
+      if (to.panel().kind == Panel.Kind.SUMS) {
+        Formula row =
+            panels.variable(
+                new Panel.Units(present, Collections.nCopies(to.positions().size(), 0)));
+        writes.add(
+            new Instruction.Write(
+                to,
+                Instruction.Mode.ADD,
+                Formulas.of(Operator.IF_LESS, Formulas.ZERO, row, formula, Formulas.ZERO)));
+      } else {
+        boolean alone =
+            contributions.keySet().stream()
+                    .filter(other -> other.panel().equals(to.panel()))
+                    .count()
+                == 1;
+        writes.add(new Instruction.Write(to, prepare(to, alone), formula));
+      }
+    });
     if (!writes.isEmpty()) {
       backward.add(new Instruction.Loop(writes));
     }

@@ -114,25 +114,27 @@ public final class CompiledGraph {
 
   /** Prepares an instruction to run on a number of rows. */
   IntConsumer bind(Instruction instruction) {
-    if (instruction instanceof Instruction.Loop loop) {
-      Runnable kernel = LoopCode.bind(loop, graph.panels, processor, store, weights);
-      return rows -> kernel.run();
-    } else if (instruction instanceof Instruction.Nets nets) {
-      return stride == 1 ? netsOfARow(nets) : nets(nets);
-    } else if (instruction instanceof Instruction.PassDown down) {
-      Layout.Layer layer = down.layer();
-      Product product =
-          new Product(
-              processor,
-              new Matrix(weights.array(), layer.weightsAt(), layer.pitch(), 1),
-              matrix(down.deltas().at),
-              matrix(down.slopes().at),
-              layer.inputs(),
-              stride);
-      int depth = layer.units();
-      return rows -> product.run(rows, depth, down.adds());
-    }
-    return call((Instruction.PluginCall) instruction);
+    return switch (instruction) {
+      case Instruction.Loop loop -> {
+        Runnable kernel = LoopCode.bind(loop, graph.panels, processor, store, weights);
+        yield rows -> kernel.run();
+      }
+      case Instruction.Nets nets -> stride == 1 ? netsOfARow(nets) : nets(nets);
+      case Instruction.PassDown down -> {
+        Layout.Layer layer = down.layer();
+        Product product =
+            new Product(
+                processor,
+                new Matrix(weights.array(), layer.weightsAt(), layer.pitch(), 1),
+                matrix(down.deltas().at),
+                matrix(down.slopes().at),
+                layer.inputs(),
+                stride);
+        int depth = layer.units();
+        yield rows -> product.run(rows, depth, down.adds());
+      }
+      default -> call((Instruction.PluginCall) instruction);
+    };
   }
 
   /** The panel that starts at a place, with a row for each unit. */
@@ -163,19 +165,18 @@ public final class CompiledGraph {
             "nets " + inputs + ">" + units,
             code ->
                 RowCode.groups(code, units, false)
-                    .forEach(
-                        group ->
-                            code.part(
-                                Index.of(0),
-                                (part, unused) ->
-                                    RowCode.nets(
-                                        part,
-                                        part.buffer(WORK).at(part.integer(0)),
-                                        part.buffer(WEIGHTS).at(part.integer(1)),
-                                        part.buffer(WORK).at(part.integer(2)),
-                                        inputs,
-                                        units,
-                                        group))),
+                    .forEach(group ->
+                        code.part(
+                            Index.of(0),
+                            (part, _) ->
+                                RowCode.nets(
+                                    part,
+                                    part.buffer(WORK).at(part.integer(0)),
+                                    part.buffer(WEIGHTS).at(part.integer(1)),
+                                    part.buffer(WORK).at(part.integer(2)),
+                                    inputs,
+                                    units,
+                                    group))),
             3,
             0,
             store.array(),

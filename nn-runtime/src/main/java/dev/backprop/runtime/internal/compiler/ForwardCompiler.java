@@ -127,46 +127,46 @@ public final class ForwardCompiler {
       return concatenated(value);
     }
     Value x = value.operands().get(0);
-    if (primitive instanceof Primitive.Dense) {
-      Instruction.Nets nets =
-          new Instruction.Nets(layout.layerOf(value), panelOf(x), panels.rows(value.width()));
-      instructions.add(nets);
-      return whole(nets.nets());
-    } else if (primitive instanceof Primitive.Activate activate) {
-      return activate
-          .formula()
-          .map(
-              formula ->
+    return switch (primitive) {
+      case Primitive.Dense _ -> {
+        Instruction.Nets nets =
+            new Instruction.Nets(layout.layerOf(value), panelOf(x), panels.rows(value.width()));
+        instructions.add(nets);
+        yield whole(nets.nets());
+      }
+      case Primitive.Activate activate ->
+          activate
+              .formula()
+              .map(formula ->
                   applied(
                       formula,
                       value,
                       Stream.concat(Stream.of("x"), activate.learnt().stream()).toList()))
-          .orElseGet(
-              () ->
+              .orElseGet(() ->
                   called(
                       PluginStage.activation(activate.function(), training),
                       activate.function(),
                       value));
-    } else if (primitive instanceof Primitive.Measure measure) {
-      return measured(measure.loss(), value);
-    } else if (primitive instanceof Primitive.Reduce reduce) {
-      List<Integer> groups =
-          IntStream.range(0, x.width()).mapToObj(unit -> unit / reduce.size()).toList();
-      boolean adds = reduce.operator() == Operator.ADD;
-      // The way back finds the largest by comparing, so it must see the very same numbers.
-      return whole(reduced(adds ? formulaOf(x) : whole(panelOf(x)), groups, adds).panel());
-    } else if (primitive instanceof Primitive.Softmax softmax) {
-      return softmax(value, softmax.sizes());
-    } else if (primitive instanceof Primitive.Gather gather) {
-      boolean repeats = Set.copyOf(gather.positions()).size() < value.width();
-      Formula source = formulaOf(x);
-      return at(
-          repeats && source instanceof Formula.Operation && panels.differsByRow(source)
-              ? whole(panelOf(x))
-              : source,
-          gather.positions());
-    }
-    return dropped(x, ((Primitive.Dropout) primitive).rate());
+      case Primitive.Measure measure -> measured(measure.loss(), value);
+      case Primitive.Reduce reduce -> {
+        List<Integer> groups =
+            IntStream.range(0, x.width()).mapToObj(unit -> unit / reduce.size()).toList();
+        boolean adds = reduce.operator() == Operator.ADD;
+        // The way back finds the largest by comparing, so it must see the very same numbers.
+        yield whole(reduced(adds ? formulaOf(x) : whole(panelOf(x)), groups, adds).panel());
+      }
+      case Primitive.Softmax softmax -> softmax(value, softmax.sizes());
+      case Primitive.Gather gather -> {
+        boolean repeats = Set.copyOf(gather.positions()).size() < value.width();
+        Formula source = formulaOf(x);
+        yield at(
+            repeats && source instanceof Formula.Operation && panels.differsByRow(source)
+                ? whole(panelOf(x))
+                : source,
+            gather.positions());
+      }
+      default -> dropped(x, ((Primitive.Dropout) primitive).rate());
+    };
   }
 
   /** The formula for the units at some positions. */
@@ -198,7 +198,7 @@ public final class ForwardCompiler {
             part ->
                 spread.computeIfAbsent(
                     part,
-                    unused -> {
+                    _ -> {
                       Formula one = part.substitute(operands);
                       boolean worthStoring =
                           one instanceof Formula.Operation && panels.differsByRow(one);
@@ -231,7 +231,7 @@ public final class ForwardCompiler {
 
   /** Returns the result of each unit's group. The groups count up from 0. */
   private Panel.Units reduced(Formula formula, List<Integer> groups, boolean adds) {
-    Panel panel = panels.rows(groups.get(groups.size() - 1) + 1);
+    Panel panel = panels.rows(groups.getLast() + 1);
     Panel.Units results = new Panel.Units(panel, groups);
     instructions.add(
         new Instruction.Loop(

@@ -64,12 +64,11 @@ record LoopCode(
         units.stream().allMatch(single.or(run))
             && loop.writes().stream().map(Instruction.Write::to).allMatch(run);
     List<Place> places = new ArrayList<>();
-    units.forEach(
-        each ->
-            places.add(
-                new Place(
-                    each.panel().kind,
-                    flat ? single.test(each) : each.panel().kind.isSameForEveryRow())));
+    units.forEach(each ->
+        places.add(
+            new Place(
+                each.panel().kind,
+                flat ? single.test(each) : each.panel().kind.isSameForEveryRow())));
     for (Instruction.Write write : loop.writes()) {
       units.add(write.to());
       places.add(new Place(write.to().panel().kind, false));
@@ -101,10 +100,9 @@ record LoopCode(
     Function<IntFunction<Index>, List<Buffer>> buffers =
         address ->
             IntStream.range(0, places.size())
-                .mapToObj(
-                    place ->
-                        (places.get(place).kind() == Panel.Kind.WEIGHTS ? weights : work)
-                            .at(address.apply(place)))
+                .mapToObj(place ->
+                    (places.get(place).kind() == Panel.Kind.WEIGHTS ? weights : work)
+                        .at(address.apply(place)))
                 .toList();
     if (rows == 0) {
       emitRun(code, buffers.apply(place -> code.integer(FIRST_PLACE + place)), code.integer(COUNT));
@@ -129,15 +127,14 @@ record LoopCode(
         part ->
             part.variables().stream()
                 .allMatch(name -> places.get(BufferRole.buffer(name)).single());
-    formulas.forEach(
-        formula ->
-            Formulas.replace(
-                formula,
-                fixed,
-                part -> {
-                  before.value(part);
-                  return part;
-                }));
+    formulas.forEach(formula ->
+        Formulas.replace(
+            formula,
+            fixed,
+            part -> {
+              before.value(part);
+              return part;
+            }));
     code.eachVector(
         count,
         i -> {

@@ -18,12 +18,11 @@ final class Loops {
 
   static List<Instruction> simplified(List<Instruction> instructions, Panels panels) {
     return instructions.stream()
-        .flatMap(
-            instruction ->
-                instruction instanceof Instruction.Loop loop
-                    ? (panels.stride == 1 ? acrossUnits(loop, panels) : List.of(loop))
-                        .stream().flatMap(each -> small(each, panels))
-                    : Stream.of(instruction))
+        .flatMap(instruction ->
+            instruction instanceof Instruction.Loop loop
+                ? (panels.stride == 1 ? acrossUnits(loop, panels) : List.of(loop))
+                    .stream().flatMap(each -> small(each, panels))
+                : Stream.of(instruction))
         .toList();
   }
 
@@ -54,7 +53,7 @@ final class Loops {
     Formula formula = Formulas.rename(write.formula(), name -> requireNonNull(moved.get(name)));
     Formula result = write.mode() == Instruction.Mode.SET ? formula : stored.apply(formula);
     loops.add(new Instruction.Loop(write.to(), write.mode(), result));
-    return loops;
+    return List.copyOf(loops);
   }
 
   /** See {@link LargeFormulas}. */
@@ -68,12 +67,11 @@ final class Loops {
                 loops.add(
                     new Instruction.Loop(
                         part.stream()
-                            .map(
-                                each ->
-                                    new Instruction.Write(
-                                        panels.unitsOf(each.variable()),
-                                        Instruction.Mode.SET,
-                                        each.formula()))
+                            .map(each ->
+                                new Instruction.Write(
+                                    panels.unitsOf(each.variable()),
+                                    Instruction.Mode.SET,
+                                    each.formula()))
                             .toList())),
             false);
     Iterator<Formula> next = results.iterator();

@@ -70,13 +70,9 @@ final class Panels {
     RealArray store = processor.store(length);
     ofRows.forEach(panel -> store.fill(panel.at - stride, stride, -1));
     presets.forEach((panel, value) -> store.fill(panel.at, panel.width * stride, value));
-    constants.forEach(
-        (panel, values) ->
-            store.write(
-                values.stream().mapToDouble(Double::doubleValue).toArray(),
-                0,
-                panel.at,
-                panel.width));
+    constants.forEach((panel, values) ->
+        store.write(
+            values.stream().mapToDouble(Double::doubleValue).toArray(), 0, panel.at, panel.width));
     return store;
   }
 
@@ -84,7 +80,7 @@ final class Panels {
   Formula variable(Panel.Units units) {
     return variables.computeIfAbsent(
         units,
-        unused -> {
+        _ -> {
           String name = "@" + named.size();
           named.put(name, units);
           return new Formula.Variable(name);

@@ -34,11 +34,10 @@ final class BeforeVersion3 {
     return !wasReadBy(description, "arff")
         ? labels
         : labels.stream()
-            .map(
-                label ->
-                    label.matches("'.+'") && Cells.isMissing(label.substring(1, label.length() - 1))
-                        ? label.substring(1, label.length() - 1)
-                        : label)
+            .map(label ->
+                label.matches("'.+'") && Cells.isMissing(label.substring(1, label.length() - 1))
+                    ? label.substring(1, label.length() - 1)
+                    : label)
             .toList();
   }
 

@@ -3,7 +3,6 @@ package dev.backprop.runtime.internal.format;
 import static dev.backprop.runtime.internal.util.Fields.object;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.jr.ob.JSON;
 import com.google.common.collect.Maps;
 import dev.backprop.api.Column;
 import dev.backprop.api.InputException;
@@ -24,7 +23,6 @@ import dev.backprop.runtime.internal.util.Suggestions;
 import dev.backprop.runtime.internal.util.Version;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -40,6 +38,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
+import tools.jackson.jr.ob.JSON;
 
 /**
  * The model file: a magic word, the format version, the length of a JSON description, that
@@ -64,12 +63,7 @@ public final class ModelFile {
       Trained model, Map<String, Object> fields, long moreBytes, Consumer<ByteBuffer> more) {
     Map<String, Object> json = new LinkedHashMap<>(fields);
     json.putAll(describe(model));
-    byte[] description;
-    try {
-      description = JSON.std.asBytes(json);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    byte[] description = JSON.std.asBytes(json);
     long size =
         FRAME_BYTES
             + description.length
@@ -88,19 +82,18 @@ public final class ModelFile {
         object(
             "inputs",
             model.inputs().stream()
-                .map(
-                    input ->
-                        object(
-                            "name",
-                            input.column().name(),
-                            "type",
-                            Suggestions.folded(input.column().type().name()),
-                            "used",
-                            input.used(),
-                            "labels",
-                            input.labels().list(),
-                            "range",
-                            List.of(input.range().low(), input.range().high())))
+                .map(input ->
+                    object(
+                        "name",
+                        input.column().name(),
+                        "type",
+                        Suggestions.folded(input.column().type().name()),
+                        "used",
+                        input.used(),
+                        "labels",
+                        input.labels().list(),
+                        "range",
+                        List.of(input.range().low(), input.range().high())))
                 .toList(),
             "targets",
             model.targets(),
@@ -224,7 +217,7 @@ public final class ModelFile {
       throw new InputException(name + ": " + e.getMessage(), e);
     } catch (PluginFailure e) {
       throw e;
-    } catch (IOException | RuntimeException e) {
+    } catch (RuntimeException e) {
       throw (InputException) damaged(name, "its contents do not describe a model").initCause(e);
     }
   }
@@ -234,16 +227,14 @@ public final class ModelFile {
         labels -> json.has("data") ? labels : BeforeVersion3.labels(json, labels);
     List<InputColumn> inputs =
         json.list("inputs", Fields::of).stream()
-            .map(
-                input ->
-                    new InputColumn(
-                        column(input),
-                        new Labels(current.apply(input.texts("labels"))),
-                        (Boolean) input.value("used"),
-                        input.has("range")
-                            ? new Range(
-                                input.numbers("range").get(0), input.numbers("range").get(1))
-                            : InputColumn.ANY))
+            .map(input ->
+                new InputColumn(
+                    column(input),
+                    new Labels(current.apply(input.texts("labels"))),
+                    (Boolean) input.value("used"),
+                    input.has("range")
+                        ? new Range(input.numbers("range").get(0), input.numbers("range").get(1))
+                        : InputColumn.ANY))
             .toList();
     Graph.Builder graph = new Graph.Builder(inputs.size());
     json.list("graph", Fields::of)
@@ -259,11 +250,10 @@ public final class ModelFile {
     Stream<String> columns =
         series
             .map(own -> own.forecaster().window().columns().all().stream().map(Column::name))
-            .orElseGet(
-                () ->
-                    Stream.concat(
-                        inputs.stream().map(input -> input.column().name()),
-                        json.texts("targets").stream()));
+            .orElseGet(() ->
+                Stream.concat(
+                    inputs.stream().map(input -> input.column().name()),
+                    json.texts("targets").stream()));
     return new Trained(
         inputs,
         json.texts("targets"),

@@ -54,26 +54,20 @@ final class NetworkFormat {
   }
 
   private static Map<String, Object> write(Primitive primitive, Op.Network network) {
-    if (primitive instanceof Primitive.Parameter parameter) {
-      return object("op", "parameter", "name", parameter.name(), "units", parameter.units());
-    } else if (primitive instanceof Primitive.Constant constant) {
-      return object("op", "constant", "values", constant.values());
-    } else if (primitive instanceof Primitive.Dense dense) {
-      return object("op", "dense", "units", dense.units());
-    } else if (primitive instanceof Primitive.Apply apply) {
-      return object("op", "apply", "formula", apply.formula().toString());
-    } else if (primitive instanceof Primitive.Activate activate) {
-      return write(activate, network);
-    } else if (primitive instanceof Primitive.Reduce reduce) {
-      return object("op", reduce.operator() == Operator.ADD ? "sum" : "max", "size", reduce.size());
-    } else if (primitive instanceof Primitive.Softmax softmax) {
-      return object("op", "softmax", "sizes", softmax.sizes());
-    } else if (primitive instanceof Primitive.Gather gather) {
-      return object("op", "gather", "positions", gather.positions());
-    } else if (primitive instanceof Primitive.Concatenate) {
-      return object("op", "concatenate");
-    }
-    return object("op", "dropout", "rate", ((Primitive.Dropout) primitive).rate());
+    return switch (primitive) {
+      case Primitive.Parameter parameter ->
+          object("op", "parameter", "name", parameter.name(), "units", parameter.units());
+      case Primitive.Constant constant -> object("op", "constant", "values", constant.values());
+      case Primitive.Dense dense -> object("op", "dense", "units", dense.units());
+      case Primitive.Apply apply -> object("op", "apply", "formula", apply.formula().toString());
+      case Primitive.Activate activate -> write(activate, network);
+      case Primitive.Reduce reduce ->
+          object("op", reduce.operator() == Operator.ADD ? "sum" : "max", "size", reduce.size());
+      case Primitive.Softmax softmax -> object("op", "softmax", "sizes", softmax.sizes());
+      case Primitive.Gather gather -> object("op", "gather", "positions", gather.positions());
+      case Primitive.Concatenate _ -> object("op", "concatenate");
+      default -> object("op", "dropout", "rate", ((Primitive.Dropout) primitive).rate());
+    };
   }
 
   private static Map<String, Object> write(Primitive.Activate activate, Op.Network network) {
@@ -114,7 +108,7 @@ final class NetworkFormat {
           new Value(
               reader.primitive(node), node.integers("of").stream().map(values::get).toList()));
     }
-    Layout layout = new Layout(values.get(0), values.get(values.size() - 1));
+    Layout layout = new Layout(values.get(0), values.getLast());
     Precision precision = json.choice("precision", Precision.class);
     double[] parameters = GraphFormat.read(layout.parameters(), precision == Precision.FLOAT32, in);
     return new Op.Network(

@@ -49,11 +49,10 @@ final class TransformFormat {
     List<Double> now = outputs(transform);
     if (now.size() != then.size()
         || IntStream.range(0, now.size())
-            .anyMatch(
-                i ->
-                    !now.get(i).equals(then.get(i))
-                        && !(Math.abs(now.get(i) - then.get(i))
-                            <= TOLERANCE * (1 + Math.abs(then.get(i)))))) {
+            .anyMatch(i ->
+                !now.get(i).equals(then.get(i))
+                    && !(Math.abs(now.get(i) - then.get(i))
+                        <= TOLERANCE * (1 + Math.abs(then.get(i)))))) {
       throw new InputException(
           choice.label()
               + " does not match the plugin that the model was trained with; use the same plugin,"

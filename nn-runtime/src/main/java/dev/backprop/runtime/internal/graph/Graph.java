@@ -83,31 +83,31 @@ public final class Graph {
 
     private static int widthOf(Op op, int given) {
       IntPredicate exists = column -> column >= 0 && column < given;
-      if (op instanceof Op.Select select) {
-        return fitting(
-            select.columns().size(),
-            select.columns().size() == select.fill().size()
-                && select.columns().stream().allMatch(exists::test));
-      } else if (op instanceof Op.IsMissing missing) {
-        return fitting(missing.columns().size(), missing.columns().stream().allMatch(exists::test));
-      } else if (op instanceof Op.Blank blank) {
-        return fitting(given, blank.columns().stream().allMatch(exists::test));
-      } else if (op instanceof Op.Call call) {
-        return fitting(call.transform().width(), call.transform().length() == given);
-      } else if (op instanceof Op.OneHot oneHot) {
-        return fitting(oneHot.neutral().size(), exists.test(oneHot.column()));
-      } else if (op instanceof Op.Scale scale) {
-        return fitting(given, scale.factors().size() == given && scale.offsets().size() == given);
-      } else if (op instanceof Op.Normalise normalise) {
-        return fitting(
-            given,
-            normalise.groups().stream().allMatch(size -> size > 0)
-                && normalise.groups().stream().mapToLong(size -> size).sum() == given);
-      } else if (op instanceof Op.Network network) {
-        return fitting(network.layout().outputs(), network.layout().inputs() == given);
-      }
-      return fitting(
-          given, op instanceof Op.Concatenate || op instanceof Op.Apply || op instanceof Op.Hold);
+      return switch (op) {
+        case Op.Select select ->
+            fitting(
+                select.columns().size(),
+                select.columns().size() == select.fill().size()
+                    && select.columns().stream().allMatch(exists::test));
+        case Op.IsMissing missing ->
+            fitting(missing.columns().size(), missing.columns().stream().allMatch(exists::test));
+        case Op.Blank blank -> fitting(given, blank.columns().stream().allMatch(exists::test));
+        case Op.Call call -> fitting(call.transform().width(), call.transform().length() == given);
+        case Op.OneHot oneHot -> fitting(oneHot.neutral().size(), exists.test(oneHot.column()));
+        case Op.Scale scale ->
+            fitting(given, scale.factors().size() == given && scale.offsets().size() == given);
+        case Op.Normalise normalise ->
+            fitting(
+                given,
+                normalise.groups().stream().allMatch(size -> size > 0)
+                    && normalise.groups().stream().mapToLong(size -> size).sum() == given);
+        case Op.Network network ->
+            fitting(network.layout().outputs(), network.layout().inputs() == given);
+        default ->
+            fitting(
+                given,
+                op instanceof Op.Concatenate || op instanceof Op.Apply || op instanceof Op.Hold);
+      };
     }
 
     private static int fitting(int width, boolean fits) {

@@ -65,12 +65,10 @@ public final class Runner {
     List<Op> ops = graph.ops();
     boolean chain =
         IntStream.rangeClosed(1, graph.last())
-            .allMatch(
-                position ->
-                    position <= network
-                        ? ops.get(position).sources().equals(List.of(position - 1))
-                        : ops.get(position).sources().stream()
-                            .allMatch(source -> source >= network));
+            .allMatch(position ->
+                position <= network
+                    ? ops.get(position).sources().equals(List.of(position - 1))
+                    : ops.get(position).sources().stream().allMatch(source -> source >= network));
     if (!chain || !(ops.get(1) instanceof Op.Select select)) {
       return null;
     }

@@ -29,25 +29,21 @@ final class Steps {
     }
     int source = ((Op.Unary) op).source();
     int given = graph.width(source);
-    if (op instanceof Op.Select select) {
-      return select(source, given, ints(select.columns()), doubles(select.fill()));
-    } else if (op instanceof Op.IsMissing missing) {
-      return isMissing(source, given, ints(missing.columns()));
-    } else if (op instanceof Op.Blank blank) {
-      return blank(source, given, ints(blank.columns()), doubles(blank.markers()));
-    } else if (op instanceof Op.Apply apply) {
-      Elementwise formula = new Elementwise(apply.formula(), kernels);
-      return (values, out, rows) -> formula.run(values[source], out, rows * width);
-    } else if (op instanceof Op.Hold) {
-      return eachSignal(source, given, width, FittedTransform::withoutGaps);
-    } else if (op instanceof Op.Call call) {
-      return eachSignal(source, given, width, call.transform()::apply);
-    } else if (op instanceof Op.OneHot oneHot) {
-      return oneHot(source, given, oneHot.column(), doubles(oneHot.neutral()));
-    } else if (op instanceof Op.Scale scale) {
-      return scale(source, doubles(scale.factors()), doubles(scale.offsets()));
-    }
-    return normalise(source, ints(((Op.Normalise) op).groups()));
+    return switch (op) {
+      case Op.Select select ->
+          select(source, given, ints(select.columns()), doubles(select.fill()));
+      case Op.IsMissing missing -> isMissing(source, given, ints(missing.columns()));
+      case Op.Blank blank -> blank(source, given, ints(blank.columns()), doubles(blank.markers()));
+      case Op.Apply apply -> {
+        Elementwise formula = new Elementwise(apply.formula(), kernels);
+        yield (values, out, rows) -> formula.run(values[source], out, rows * width);
+      }
+      case Op.Hold _ -> eachSignal(source, given, width, FittedTransform::withoutGaps);
+      case Op.Call call -> eachSignal(source, given, width, call.transform()::apply);
+      case Op.OneHot oneHot -> oneHot(source, given, oneHot.column(), doubles(oneHot.neutral()));
+      case Op.Scale scale -> scale(source, doubles(scale.factors()), doubles(scale.offsets()));
+      default -> normalise(source, ints(((Op.Normalise) op).groups()));
+    };
   }
 
   private static Step select(int source, int given, int[] columns, double[] fill) {

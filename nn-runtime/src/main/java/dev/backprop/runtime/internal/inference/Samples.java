@@ -68,16 +68,14 @@ public final class Samples {
     Schema schema = data.schema();
     List<Column> columns =
         schema.columns().stream()
-            .map(
-                column -> {
-                  Notation.Form form =
-                      notations.getOrDefault(column.name(), Notation.UNKNOWN).form();
-                  return form == Notation.Form.PADDED && !staysCode.test(column)
-                      ? new Column(column.name(), Column.Type.NUMBER)
-                      : form.isClock() && !staysNumber.test(column)
-                          ? new Column(column.name(), Column.Type.TEXT)
-                          : column;
-                })
+            .map(column -> {
+              Notation.Form form = notations.getOrDefault(column.name(), Notation.UNKNOWN).form();
+              return form == Notation.Form.PADDED && !staysCode.test(column)
+                  ? new Column(column.name(), Column.Type.NUMBER)
+                  : form.isClock() && !staysNumber.test(column)
+                      ? new Column(column.name(), Column.Type.TEXT)
+                      : column;
+            })
             .toList();
     return columns.equals(schema.columns())
         ? data

@@ -66,11 +66,9 @@ public final class TimeColumns {
         Stream.of("year", "month", "day")
             .flatMap(name -> columns.find(name).stream())
             .filter(free::contains)
-            .filter(
-                column ->
-                    !column.isText()
-                        || Profile.kindOf(firstCell(columns, column) + " 2000")
-                            == Profile.Kind.DATE)
+            .filter(column ->
+                !column.isText()
+                    || Profile.kindOf(firstCell(columns, column) + " 2000") == Profile.Kind.DATE)
             .toList();
     if (calendar.size() > 1 && Cells.nameKey(calendar.get(1).name()).equals("month")) {
       return calendar;
@@ -167,23 +165,20 @@ public final class TimeColumns {
     List<long[]> numbers =
         read(columns, column)
             .texts(0)
-            .map(
-                cell ->
-                    NUMBER
-                        .matcher(cell)
-                        .results()
-                        .map(MatchResult::group)
-                        .sorted(Comparator.comparing(digits -> digits.length() != 4))
-                        .mapToLong(Long::parseLong)
-                        .toArray())
+            .map(cell ->
+                NUMBER
+                    .matcher(cell)
+                    .results()
+                    .map(MatchResult::group)
+                    .sorted(Comparator.comparing(digits -> digits.length() != 4))
+                    .mapToLong(Long::parseLong)
+                    .toArray())
             .toList();
     IntFunction<Long> count =
         sign ->
             IntStream.range(1, numbers.size())
-                .filter(
-                    row ->
-                        Integer.signum(Arrays.compare(numbers.get(row), numbers.get(row - 1)))
-                            == sign)
+                .filter(row ->
+                    Integer.signum(Arrays.compare(numbers.get(row), numbers.get(row - 1))) == sign)
                 .count();
     if (numbers.stream().allMatch(each -> each.length > 0)
         && count.apply(-1) > 2 + 4 * count.apply(1)) {

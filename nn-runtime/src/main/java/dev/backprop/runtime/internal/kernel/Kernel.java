@@ -6,7 +6,7 @@ import dev.backprop.runtime.internal.codegen.Program;
 import dev.backprop.runtime.internal.codegen.Routine;
 import dev.backprop.runtime.internal.codegen.Target;
 import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.SequencedMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ final class Kernel {
   static final long WORTH_WARMING = 30_000_000;
 
   private static final int CACHED_KERNELS = 512;
-  private static final Map<String, Kernel> CACHE = new LinkedHashMap<>(64, 0.75f, true);
+  private static final SequencedMap<String, Kernel> CACHE = new LinkedHashMap<>(64, 0.75f, true);
 
   private final Precision precision;
   private final Consumer<Code> body;
@@ -38,9 +38,9 @@ final class Kernel {
   static Kernel of(Precision precision, String key, Consumer<Code> body) {
     synchronized (CACHE) {
       Kernel kernel =
-          CACHE.computeIfAbsent(precision + " " + key, unused -> new Kernel(precision, body));
+          CACHE.computeIfAbsent(precision + " " + key, _ -> new Kernel(precision, body));
       if (CACHE.size() > CACHED_KERNELS) {
-        CACHE.remove(CACHE.keySet().iterator().next());
+        CACHE.pollFirstEntry();
       }
       return kernel;
     }

@@ -33,6 +33,7 @@ public final class Feeder {
     call = processor.call("feed " + inputs, code -> emit(code, inputs), 2, 0, out, out, out, out);
   }
 
+  @SuppressWarnings("ReferenceEquality") // A feed's arrays never change.
   public void feed(Feed feed, double[] row, int at) {
     if (!feed.consecutive || inputs < LEAST_INPUTS) {
       for (int input = 0; input < inputs; input++) {

@@ -51,13 +51,13 @@ final class ProductCode {
 
   /**
    * Measured on Zen 5. With 32 registers, 6 × 4 vectors beat 4 × 4 by a tenth on 784-256-10. With
-   * 16, 5 × 2 beat 4 × 2 and 6 × 2 by a few per cent on JDK 17 and 25 alike. With no checks to hold
-   * its loads apart, JDK 25 spills the fifth row, and then runs at half the speed on Zen 3.
+   * 16, 5 × 2 beat 4 × 2 and 6 × 2 by a few per cent. But where the strides are built in, no checks
+   * hold its loads apart, so the JIT spills the fifth row and runs at half the speed on Zen 3.
    */
   static void emitWide(Code code, boolean tall, Map<Integer, Integer> known) {
     boolean manyRegisters = code.target().vectorBits() == 512 && code.target().fused();
-    boolean spills = !known.isEmpty() && Runtime.version().feature() > 17;
-    int rows = !tall ? 4 : manyRegisters ? 6 : spills ? 4 : 5;
+
+    int rows = !tall ? 4 : manyRegisters ? 6 : known.isEmpty() ? 5 : 4;
     emit(code, new Tile(rows, manyRegisters ? 4 : 2, tall, known));
   }
 

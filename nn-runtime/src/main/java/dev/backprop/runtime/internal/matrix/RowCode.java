@@ -90,7 +90,7 @@ public final class RowCode {
 
   public static List<Code.Variable> zeros(Code code, int count) {
     Real zero = code.let(code.constant(0));
-    return IntStream.range(0, count).mapToObj(unused -> code.variable(zero)).toList();
+    return IntStream.range(0, count).mapToObj(_ -> code.variable(zero)).toList();
   }
 
   public static void store(Buffer buffer, List<Index> columns, List<Code.Variable> sums) {

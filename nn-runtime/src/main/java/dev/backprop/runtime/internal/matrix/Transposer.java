@@ -73,24 +73,23 @@ public final class Transposer {
     calls =
         IntStream.of(whole == 0 ? 0 : CHUNK, units - whole)
             .filter(size -> size > 0)
-            .mapToObj(
-                size -> {
-                  Call call =
-                      processor.scalarCall(
-                          "transpose " + way + " " + ofRows + " " + stride + " " + size,
-                          code -> emit(code, way, ofRows, stride, size),
-                          INTEGERS,
-                          1,
-                          array,
-                          array,
-                          NO_ORDER,
-                          array,
-                          array);
-                  call.integers[PANEL_AT] = panelAt;
-                  call.integers[FIRST_UNIT] = size == CHUNK ? 0 : whole;
-                  call.integers[END_UNIT] = size == CHUNK ? whole : units;
-                  return call;
-                })
+            .mapToObj(size -> {
+              Call call =
+                  processor.scalarCall(
+                      "transpose " + way + " " + ofRows + " " + stride + " " + size,
+                      code -> emit(code, way, ofRows, stride, size),
+                      INTEGERS,
+                      1,
+                      array,
+                      array,
+                      NO_ORDER,
+                      array,
+                      array);
+              call.integers[PANEL_AT] = panelAt;
+              call.integers[FIRST_UNIT] = size == CHUNK ? 0 : whole;
+              call.integers[END_UNIT] = size == CHUNK ? whole : units;
+              return call;
+            })
             .toArray(Call[]::new);
   }
 

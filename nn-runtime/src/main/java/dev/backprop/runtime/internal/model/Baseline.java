@@ -41,12 +41,10 @@ public record Baseline(List<Double> scores, Map<String, List<Double>> byMetric) 
         samples.stream().map(sample -> DoubleStream.of(sample).sorted().toArray()).toList();
     List<double[]> rows =
         IntStream.range(0, POINTS)
-            .mapToObj(
-                point ->
-                    sorted.stream()
-                        .mapToDouble(
-                            values -> values[(int) ((point + 0.5) / POINTS * values.length)])
-                        .toArray())
+            .mapToObj(point ->
+                sorted.stream()
+                    .mapToDouble(values -> values[(int) ((point + 0.5) / POINTS * values.length)])
+                    .toArray())
             .toList();
     ToDoubleFunction<double[]> error =
         answer -> {

@@ -27,13 +27,9 @@ public record SeriesModel(Forecaster forecaster, Optional<Calibration> multiples
         Fields.object(
             "time",
             timeline.columns().stream()
-                .map(
-                    column ->
-                        Fields.object(
-                            "name",
-                            column.name(),
-                            "type",
-                            Suggestions.folded(column.type().name())))
+                .map(column ->
+                    Fields.object(
+                        "name", column.name(), "type", Suggestions.folded(column.type().name())))
                 .toList(),
             "unit",
             Suggestions.folded(timeline.unit().name()),
@@ -53,24 +49,22 @@ public record SeriesModel(Forecaster forecaster, Optional<Calibration> multiples
             window.delay(),
             "tail",
             IntStream.range(0, forecaster.tail().size())
-                .mapToObj(
-                    row ->
-                        IntStream.range(0, width)
-                            .mapToObj(column -> forecaster.tail().observed(row, column))
-                            .toList())
+                .mapToObj(row ->
+                    IntStream.range(0, width)
+                        .mapToObj(column -> forecaster.tail().observed(row, column))
+                        .toList())
                 .toList(),
             "extents",
             forecaster.extents().stream()
-                .map(
-                    each ->
-                        List.of(
-                            each.low(),
-                            each.high(),
-                            each.fall(),
-                            each.rise(),
-                            each.quickening(),
-                            each.mean(),
-                            each.deviation()))
+                .map(each ->
+                    List.of(
+                        each.low(),
+                        each.high(),
+                        each.fall(),
+                        each.rise(),
+                        each.quickening(),
+                        each.mean(),
+                        each.deviation()))
                 .toList(),
             "spreads",
             forecaster.spreads());
@@ -104,16 +98,15 @@ public record SeriesModel(Forecaster forecaster, Optional<Calibration> multiples
                     .map(row -> row.stream().mapToDouble(Double::doubleValue).toArray())
                     .toArray(double[][]::new)),
             json.list("extents", Fields::numbersIn).stream()
-                .map(
-                    each ->
-                        new ForecastBounds(
-                            each.get(0),
-                            each.get(1),
-                            each.get(2),
-                            each.get(3),
-                            each.get(4),
-                            each.get(5),
-                            each.get(6)))
+                .map(each ->
+                    new ForecastBounds(
+                        each.get(0),
+                        each.get(1),
+                        each.get(2),
+                        each.get(3),
+                        each.get(4),
+                        each.get(5),
+                        each.get(6)))
                 .toList(),
             json.list("spreads", Fields::numbersIn)),
         json.has("multiples")

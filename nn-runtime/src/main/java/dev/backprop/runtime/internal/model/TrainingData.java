@@ -24,7 +24,7 @@ public record TrainingData(Map<String, Notation> notations, RowHistory rows) {
   public Map<String, Object> write() {
     Map<Notation, List<String>> alike = new LinkedHashMap<>();
     notations.forEach(
-        (name, notation) -> alike.computeIfAbsent(notation, unused -> new ArrayList<>()).add(name));
+        (name, notation) -> alike.computeIfAbsent(notation, _ -> new ArrayList<>()).add(name));
     return Fields.object(
         "notations",
         alike.entrySet().stream().map(each -> write(each.getKey(), each.getValue())).toList(),

@@ -71,16 +71,15 @@ public final class ArrayRunner {
     List<RuntimeException> failures =
         IntStream.range(0, helpers)
             .parallel()
-            .mapToObj(
-                helper -> {
-                  try {
-                    predictBlocks(rows, answers, next);
-                    return Optional.<RuntimeException>empty();
-                  } catch (RuntimeException e) {
-                    next.set(rows.length);
-                    return Optional.of(e);
-                  }
-                })
+            .mapToObj(helper -> {
+              try {
+                predictBlocks(rows, answers, next);
+                return Optional.<RuntimeException>empty();
+              } catch (RuntimeException e) {
+                next.set(rows.length);
+                return Optional.of(e);
+              }
+            })
             .flatMap(Optional::stream)
             .toList();
     if (!failures.isEmpty()) {

@@ -48,13 +48,12 @@ public final class LoadedModel {
   public Table predict(Table table, List<Double> bounds) {
     List<Table> result = new ArrayList<>();
     stream(new GivenTable(table, List.of()), List.of(), bounds, result::add)
-        .forEach(
-            (column, warning) -> {
-              // A service may meet the same new label in every request.
-              if (warnedColumns.add(column)) {
-                LOG.warn(warning);
-              }
-            });
+        .forEach((column, warning) -> {
+          // A service may meet the same new label in every request.
+          if (warnedColumns.add(column)) {
+            LOG.warn(warning);
+          }
+        });
     return result.get(0);
   }
 
@@ -64,8 +63,7 @@ public final class LoadedModel {
     return PluginUse.blaming(
         trained.plugins(),
         () ->
-            runners.lend(
-                runner ->
-                    new Predictions(trained, runner, bounds).stream(data, keep, threads, batches)));
+            runners.lend(runner ->
+                new Predictions(trained, runner, bounds).stream(data, keep, threads, batches)));
   }
 }

@@ -22,35 +22,28 @@ public final class NamedValues {
   public NamedValues(Trained model) {
     model.needed().stream()
         .filter(column -> column.type() == Column.Type.DATE)
-        .forEach(
-            column ->
-                zoned.put(
-                    Cells.nameKey(column.name()),
-                    model
-                        .data()
-                        .notations()
-                        .getOrDefault(column.name(), Notation.UNKNOWN)
-                        .zoned()));
+        .forEach(column ->
+            zoned.put(
+                Cells.nameKey(column.name()),
+                model.data().notations().getOrDefault(column.name(), Notation.UNKNOWN).zoned()));
   }
 
   public Table row(Map<String, ? extends @Nullable Object> values) {
     Table.Builder row = Table.builder().places(only -> "the values");
-    values.forEach(
-        (name, value) -> {
-          Boolean hadZone = zoned.isEmpty() ? null : zoned.get(Cells.nameKey(name));
-          // A float stands for the decimal that it prints as.
-          double number =
-              value instanceof Float
-                  ? Double.parseDouble(value.toString())
-                  : value instanceof Number given ? given.doubleValue() : Double.NaN;
-          if (hadZone == null
-              && (Math.abs(number) < EXACT
-                  || (Double.isFinite(number) && value instanceof Double))) {
-            row.numbers(name, number);
-          } else {
-            row.text(name, text(value, Boolean.TRUE.equals(hadZone)));
-          }
-        });
+    values.forEach((name, value) -> {
+      Boolean hadZone = zoned.isEmpty() ? null : zoned.get(Cells.nameKey(name));
+      // A float stands for the decimal that it prints as.
+      double number =
+          value instanceof Float
+              ? Double.parseDouble(value.toString())
+              : value instanceof Number given ? given.doubleValue() : Double.NaN;
+      if (hadZone == null
+          && (Math.abs(number) < EXACT || (Double.isFinite(number) && value instanceof Double))) {
+        row.numbers(name, number);
+      } else {
+        row.text(name, text(value, Boolean.TRUE.equals(hadZone)));
+      }
+    });
     return row.build();
   }
 

@@ -71,10 +71,8 @@ public final class Predictions {
         table -> {
           Rows.Part rows =
               Rows.Part.of(table)
-                  .where(
-                      row ->
-                          !table.isBlank(row)
-                              && !(needsSamples && Tables.isEmpty(table, row, needed)));
+                  .where(row ->
+                      !table.isBlank(row) && !(needsSamples && Tables.isEmpty(table, row, needed)));
           unanswered += table.rows() - rows.size();
           if (rows.size() == 0 && model.series().isPresent() && !answered.get()) {
             waiting.add(of(rows));

@@ -34,7 +34,7 @@ public final class Runners {
    * atomic exchange for each row would stop the processor from overlapping one row with the next.
    */
   @Nullable Runner own() {
-    long thread = Thread.currentThread().getId();
+    long thread = Thread.currentThread().threadId();
     int slot = (int) (thread & (SLOTS - 1));
     Owned holder = owned.get(slot);
     if (holder == null) {
@@ -62,6 +62,6 @@ public final class Runners {
   }
 
   private static int slot() {
-    return (int) (Thread.currentThread().getId() & (SLOTS - 1)) * SPACING;
+    return (int) (Thread.currentThread().threadId() & (SLOTS - 1)) * SPACING;
   }
 }

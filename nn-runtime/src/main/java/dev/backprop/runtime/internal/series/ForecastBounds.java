@@ -28,36 +28,34 @@ public record ForecastBounds(
   /** One for each target, from the first rows of a series. */
   public static List<ForecastBounds> of(Sequence series, int targets, int rows) {
     return IntStream.range(0, targets)
-        .mapToObj(
-            column -> {
-              double[] values = series.values(column, 0, rows).toArray();
-              DoubleSummaryStatistics all = DoubleStream.of(values).summaryStatistics();
-              DoubleSummaryStatistics early =
-                  DoubleStream.of(values).limit((values.length + 1) / 2).summaryStatistics();
-              double mean = all.getAverage();
-              double unit =
-                  Math.scalb(
-                      1.0,
-                      Math.getExponent(Math.max(Double.MIN_NORMAL, all.getMax() - all.getMin())));
-              ForecastBounds extent =
-                  new ForecastBounds(
-                      all.getMin(),
-                      all.getMax(),
-                      2 * (early.getMin() - all.getMin()) / rows,
-                      2 * (all.getMax() - early.getMax()) / rows,
-                      QUICKENING,
-                      mean,
-                      Math.max(
-                          Double.MIN_NORMAL,
-                          unit
-                              * Math.sqrt(
-                                  DoubleStream.of(values)
-                                          .map(value -> (value - mean) / unit)
-                                          .map(gap -> gap * gap)
-                                          .sum()
-                                      / values.length)));
-              return extent.trends(rows) ? extent : extent.withoutTrend();
-            })
+        .mapToObj(column -> {
+          double[] values = series.values(column, 0, rows).toArray();
+          DoubleSummaryStatistics all = DoubleStream.of(values).summaryStatistics();
+          DoubleSummaryStatistics early =
+              DoubleStream.of(values).limit((values.length + 1) / 2).summaryStatistics();
+          double mean = all.getAverage();
+          double unit =
+              Math.scalb(
+                  1.0, Math.getExponent(Math.max(Double.MIN_NORMAL, all.getMax() - all.getMin())));
+          ForecastBounds extent =
+              new ForecastBounds(
+                  all.getMin(),
+                  all.getMax(),
+                  2 * (early.getMin() - all.getMin()) / rows,
+                  2 * (all.getMax() - early.getMax()) / rows,
+                  QUICKENING,
+                  mean,
+                  Math.max(
+                      Double.MIN_NORMAL,
+                      unit
+                          * Math.sqrt(
+                              DoubleStream.of(values)
+                                      .map(value -> (value - mean) / unit)
+                                      .map(gap -> gap * gap)
+                                      .sum()
+                                  / values.length)));
+          return extent.trends(rows) ? extent : extent.withoutTrend();
+        })
         .toList();
   }
 

@@ -89,11 +89,8 @@ public record Forecaster(
     Sequence past = history.map(this::readHistory).orElse(tail);
     List<ForecastBounds> reach =
         IntStream.range(0, targets)
-            .mapToObj(
-                column ->
-                    extents
-                        .get(column)
-                        .with(past.values(column, 0, past.size()).summaryStatistics()))
+            .mapToObj(column ->
+                extents.get(column).with(past.values(column, 0, past.size()).summaryStatistics()))
             .toList();
     // Rows at the end that have no values are forecast too, and then passed over.
     int known = past.known(targets);
@@ -115,12 +112,11 @@ public record Forecaster(
         table.numbers(
             window.columns().targets().get(column) + (sign < 0 ? "_lower" : "_upper"),
             IntStream.range(0, steps)
-                .mapToDouble(
-                    step ->
-                        Math.max(
-                            reach.get(column).floor(),
-                            values[column][step]
-                                + sign * multiple.getAsDouble() * spread(column, empty + step + 1)))
+                .mapToDouble(step ->
+                    Math.max(
+                        reach.get(column).floor(),
+                        values[column][step]
+                            + sign * multiple.getAsDouble() * spread(column, empty + step + 1)))
                 .toArray());
       }
     }

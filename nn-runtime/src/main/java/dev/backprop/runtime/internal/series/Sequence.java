@@ -37,6 +37,7 @@ public final class Sequence {
   /** For each row of the file, its row here. */
   private final int[] given;
 
+  @SuppressWarnings("ReferenceEquality") // A row is shared until it needs filling.
   Sequence(Timeline timeline, double start, double[][] observed, int[] given) {
     this.timeline = timeline;
     this.start = start;
@@ -302,13 +303,11 @@ public final class Sequence {
       return size();
     }
     return IntStream.iterate(size() - 1, row -> row >= 0, row -> row - 1)
-        .filter(
-            row ->
-                (!timed || row == endsAt)
-                    && IntStream.rangeClosed(0, Math.min(row, known - 1))
-                        .allMatch(
-                            back ->
-                                Arrays.equals(filled[row - back], tail.filled[known - 1 - back])))
+        .filter(row ->
+            (!timed || row == endsAt)
+                && IntStream.rangeClosed(0, Math.min(row, known - 1))
+                    .allMatch(
+                        back -> Arrays.equals(filled[row - back], tail.filled[known - 1 - back])))
         .map(row -> row + 1)
         .findFirst()
         .orElse(0);

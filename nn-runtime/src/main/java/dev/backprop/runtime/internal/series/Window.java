@@ -49,11 +49,10 @@ public record Window(SeriesColumns columns, int length, int delay) {
   /** The rows in a range that have a whole past and, if they are to be scored, every target. */
   public int[] rows(Sequence series, int from, int to, boolean scored) {
     return IntStream.range(Math.max(from, series.firstWhole() + span()), Math.max(from, to))
-        .filter(
-            row ->
-                !scored
-                    || IntStream.range(0, targets())
-                        .noneMatch(column -> Double.isNaN(series.observed(row, column))))
+        .filter(row ->
+            !scored
+                || IntStream.range(0, targets())
+                    .noneMatch(column -> Double.isNaN(series.observed(row, column))))
         .toArray();
   }
 

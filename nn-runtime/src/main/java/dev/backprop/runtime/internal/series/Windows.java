@@ -178,7 +178,7 @@ public final class Windows extends ForwardingDataset {
      */
     private Sequence continued(List<Rows.Part> parts) {
       List<Rows.Part> all = Stream.concat(last.stream(), parts.stream()).toList();
-      Rows.Part end = parts.get(parts.size() - 1);
+      Rows.Part end = parts.getLast();
       if (past != null && !isInOrder(all)) {
         throw new InputException(
             end.table().place(end.row(0))

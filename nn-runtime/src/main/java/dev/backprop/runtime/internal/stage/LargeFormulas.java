@@ -21,7 +21,7 @@ import java.util.function.Supplier;
  */
 public final class LargeFormulas {
   /**
-   * In the units of {@link FormulaStage#cost}: two elementary functions. At 64, JDK 17 boxed gelu
+   * In the units of {@link FormulaStage#cost}: two elementary functions. At 64, the JIT boxed gelu
    * in float64.
    */
   private static final int BUDGET = 30;
@@ -36,9 +36,8 @@ public final class LargeFormulas {
     Map<String, Formula> results = new LinkedHashMap<>();
     stage
         .assignments()
-        .forEach(
-            assignment ->
-                results.put(assignment.variable(), assignment.formula().substitute(results)));
+        .forEach(assignment ->
+            results.put(assignment.variable(), assignment.formula().substitute(results)));
     List<Stage> stages = new ArrayList<>();
     AtomicInteger spare = new AtomicInteger(firstSpare);
     // The signals change last, once nothing needs their old values.
@@ -53,7 +52,7 @@ public final class LargeFormulas {
         new FormulaStage(
             results.keySet().stream().map(name -> new Assignment(name, last.next())).toList(),
             stage.learnt()));
-    return stages;
+    return List.copyOf(stages);
   }
 
   /**
@@ -67,30 +66,26 @@ public final class LargeFormulas {
       Consumer<List<Assignment>> parts,
       boolean wholly) {
     List<Set<Formula.Operation>> groups = group(FormulaStage.operations(formulas));
-    Set<Formula.Operation> left =
-        wholly || groups.isEmpty() ? Set.of() : groups.get(groups.size() - 1);
+    Set<Formula.Operation> left = wholly || groups.isEmpty() ? Set.of() : groups.getLast();
     Map<Formula, Formula> spares = new HashMap<>();
     BiConsumer<Set<Formula.Operation>, Formula> needs =
         (group, value) -> {
           if (value instanceof Formula.Operation && !group.contains(value)) {
-            spares.computeIfAbsent(value, unused -> spare.get());
+            spares.computeIfAbsent(value, _ -> spare.get());
           }
         };
     formulas.forEach(formula -> needs.accept(left, formula));
-    groups.forEach(
-        group ->
-            group.forEach(
-                operation ->
-                    operation.operands().forEach(operand -> needs.accept(group, operand))));
+    groups.forEach(group ->
+        group.forEach(
+            operation -> operation.operands().forEach(operand -> needs.accept(group, operand))));
     for (Set<Formula.Operation> group :
         groups.subList(0, groups.size() - (left.isEmpty() ? 0 : 1))) {
       parts.accept(
           group.stream()
               .filter(spares::containsKey)
-              .map(
-                  operation ->
-                      new Assignment(
-                          String.valueOf(spares.get(operation)), within(group, operation, spares)))
+              .map(operation ->
+                  new Assignment(
+                      String.valueOf(spares.get(operation)), within(group, operation, spares)))
               .toList());
     }
     return formulas.stream().map(formula -> within(left, formula, spares)).toList();
@@ -105,7 +100,7 @@ public final class LargeFormulas {
         groups.add(new LinkedHashSet<>());
         spent = FormulaStage.cost(operation.operator());
       }
-      groups.get(groups.size() - 1).add(operation);
+      groups.getLast().add(operation);
     }
     return groups;
   }

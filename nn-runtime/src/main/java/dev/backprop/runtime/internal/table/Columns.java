@@ -113,14 +113,12 @@ public final class Columns {
     Set<Column> exact = Set.copyOf(wanted);
     List<String> absent =
         wanted.stream()
-            .filter(
-                column ->
-                    find(column.name())
-                        .filter(
-                            own ->
-                                own.name().equals(column.name())
-                                    || !exact.contains(new Column(own.name(), column.type())))
-                        .isEmpty())
+            .filter(column ->
+                find(column.name())
+                    .filter(own ->
+                        own.name().equals(column.name())
+                            || !exact.contains(new Column(own.name(), column.type())))
+                    .isEmpty())
             .map(Column::name)
             .toList();
     if (!absent.isEmpty()) {

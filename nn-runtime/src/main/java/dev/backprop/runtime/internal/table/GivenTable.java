@@ -59,11 +59,8 @@ public record GivenTable(Table table, List<String> targets, Map<String, Notation
     Table own =
         table.select(
             wanted.stream()
-                .map(
-                    column ->
-                        isParsed.test(column)
-                            ? new Column(column.name(), Column.Type.TEXT)
-                            : column)
+                .map(column ->
+                    isParsed.test(column) ? new Column(column.name(), Column.Type.TEXT) : column)
                 .toList());
     if (own.columns().equals(wanted)) {
       return Stream.of(own);
@@ -85,12 +82,11 @@ public record GivenTable(Table table, List<String> targets, Map<String, Notation
 
   private Optional<Notation> notationOf(String name) {
     return Optional.ofNullable(trained.get(name))
-        .or(
-            () ->
-                trained.entrySet().stream()
-                    .filter(each -> Cells.nameKey(each.getKey()).equals(Cells.nameKey(name)))
-                    .map(Map.Entry::getValue)
-                    .findAny());
+        .or(() ->
+            trained.entrySet().stream()
+                .filter(each -> Cells.nameKey(each.getKey()).equals(Cells.nameKey(name)))
+                .map(Map.Entry::getValue)
+                .findAny());
   }
 
   /** Adds the columns of [row][column] values, named by a prefix and a number from 1. */

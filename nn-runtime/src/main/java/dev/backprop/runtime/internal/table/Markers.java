@@ -50,11 +50,10 @@ public final class Markers {
       @Override
       public Stream<Table> read(List<Column> columns) {
         return data.read(columns)
-            .map(
-                table ->
-                    cleaned(
-                        table.columns().equals(columns) ? table : table.select(columns),
-                        columnsToClean));
+            .map(table ->
+                cleaned(
+                    table.columns().equals(columns) ? table : table.select(columns),
+                    columnsToClean));
       }
     };
   }

@@ -79,9 +79,8 @@ public final class Recordings extends ForwardingDataset {
     for (Column channel : data.schema().columns()) {
       if (channel.type() == Column.Type.NUMBER) {
         IntStream.rangeClosed(1, length)
-            .forEach(
-                number ->
-                    columns.add(new Column(sample(channel.name(), number), Column.Type.NUMBER)));
+            .forEach(number ->
+                columns.add(new Column(sample(channel.name(), number), Column.Type.NUMBER)));
       }
     }
     columns.add(new Column(NUMBERED, Column.Type.TEXT));
@@ -138,12 +137,10 @@ public final class Recordings extends ForwardingDataset {
           wanted.stream().mapToInt(column -> sources.indexOf(sourceOf(own, column))).toArray();
       rowsBack =
           wanted.stream()
-              .mapToInt(
-                  column ->
-                      sourceOf(own, column).equals(column)
-                          ? 0
-                          : length
-                              - Integer.parseInt(SAMPLE.matcher(column.name()).replaceFirst("$2")))
+              .mapToInt(column ->
+                  sourceOf(own, column).equals(column)
+                      ? 0
+                      : length - Integer.parseInt(SAMPLE.matcher(column.name()).replaceFirst("$2")))
               .toArray();
     }
 

@@ -99,15 +99,12 @@ public record RowHistory(List<List<String>> filters) {
             .filter(filter -> knowsSome(filter, digests))
             .toList();
     return LongStream.of(digests)
-            .mapToObj(
-                digest ->
-                    Stream.of(Use.TRAINED, Use.VALIDATED, Use.TESTED)
-                        .filter(
-                            use ->
-                                rounds.stream()
-                                    .anyMatch(filter -> filter.mightContain(use.key(digest))))
-                        .findFirst()
-                        .orElse(Use.NONE))
+            .mapToObj(digest ->
+                Stream.of(Use.TRAINED, Use.VALIDATED, Use.TESTED)
+                    .filter(use ->
+                        rounds.stream().anyMatch(filter -> filter.mightContain(use.key(digest))))
+                    .findFirst()
+                    .orElse(Use.NONE))
             .toList()
         ::get;
   }
@@ -115,13 +112,12 @@ public record RowHistory(List<List<String>> filters) {
   private static boolean knowsSome(BloomFilter<Long> filter, long[] digests) {
     double chance = filter.expectedFpp() * digests.length;
     return Stream.of(Use.TRAINED, Use.VALIDATED, Use.TESTED)
-        .anyMatch(
-            use ->
-                (double)
-                        LongStream.of(digests)
-                            .filter(digest -> filter.mightContain(use.key(digest)))
-                            .count()
-                    > chance + 5 * Math.sqrt(chance));
+        .anyMatch(use ->
+            (double)
+                    LongStream.of(digests)
+                        .filter(digest -> filter.mightContain(use.key(digest)))
+                        .count()
+                > chance + 5 * Math.sqrt(chance));
   }
 
   private static BloomFilter<Long> read(List<String> pieces) {

@@ -2,15 +2,13 @@ package dev.backprop.runtime.internal.util;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.jr.ob.JSON;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import tools.jackson.jr.ob.JSON;
 
 /**
  * A JSON object that Backprop wrote. A field that is absent or of another type throws unchecked.
@@ -32,19 +30,11 @@ public record Fields(Map<String, Object> map) {
 
   /** Parses what {@link #text(Map)} gave. */
   public static Fields parse(String text) {
-    try {
-      return of(JSON.std.mapFrom(text));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return of(JSON.std.mapFrom(text));
   }
 
   public static String text(Map<String, Object> object) {
-    try {
-      return JSON.std.asString(object);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return JSON.std.asString(object);
   }
 
   public boolean has(String key) {
@@ -95,11 +85,10 @@ public record Fields(Map<String, Object> map) {
   public static List<Double> numbersIn(Object list) {
     return ((List<?>) list)
         .stream()
-            .map(
-                item ->
-                    item instanceof Number number
-                        ? number.doubleValue()
-                        : Double.parseDouble((String) item))
+            .map(item ->
+                item instanceof Number number
+                    ? number.doubleValue()
+                    : Double.parseDouble((String) item))
             .toList();
   }
 

@@ -14,7 +14,6 @@ import dev.backprop.runtime.internal.model.InputColumn;
 import dev.backprop.runtime.internal.model.Trained;
 import dev.backprop.runtime.internal.predict.LoadedModel;
 import dev.backprop.runtime.internal.table.Labels;
-import dev.backprop.runtime.internal.util.Fields;
 import dev.backprop.runtime.internal.util.PluginUse;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -114,7 +113,7 @@ public final class Predictor {
   private record Given(List<Plugin> plugins) implements PluginSource {
     @Override
     public <P extends Plugin> PluginUse<P> find(Class<P> kind, Object saved) {
-      String name = Fields.nameOf(saved);
+      String name = PluginUse.nameOf(saved);
       return plugins.stream()
           .filter(plugin -> kind.isInstance(plugin) && plugin.name().equals(name))
           .findFirst()

@@ -6,14 +6,13 @@ import dev.backprop.core.internal.data.Digest;
 import dev.backprop.runtime.internal.format.GraphFormat;
 import dev.backprop.runtime.internal.format.ModelFile;
 import dev.backprop.runtime.internal.model.Trained;
-import dev.backprop.runtime.internal.util.Fields;
+import dev.backprop.runtime.internal.util.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /**
  * What a checkpoint holds besides being a model file: all that a run needs to go on.
@@ -30,50 +29,39 @@ public record Checkpoint(
     long data,
     Map<Column, Boolean> inputs,
     Map<String, Map<String, double[]>> networks) {
-  private static final String KEY = "checkpoint";
+  /** The arrays follow the model's parameters, and take so many bytes in all. */
+  private record Stored(
+      Map<String, Object> pipeline,
+      Map<String, Object> settings,
+      long data,
+      List<StoredArray> arrays,
+      long bytes) {}
+
+  private record StoredArray(String network, String name, int length, boolean float32) {}
 
   /** Whether a file is a checkpoint, judged by its first bytes. */
   public static boolean isOne(Path file) {
-    return ModelFile.startsWith(file, "{\"" + KEY + "\"");
+    return ModelFile.startsWith(file, "{\"checkpoint\"");
   }
 
   /** The bytes of the file. The model is what it opens as. */
   public byte[] write(Trained model) {
     List<double[]> arrays = new ArrayList<>();
-    List<Boolean> narrow = new ArrayList<>();
-    List<Object> listed = new ArrayList<>();
+    List<StoredArray> listed = new ArrayList<>();
     networks.forEach((network, state) ->
         state.forEach((name, values) -> {
-          boolean floats = fitsFloats(values);
           arrays.add(values);
-          narrow.add(floats);
-          listed.add(
-              Fields.object(
-                  "network", network, "name", name, "length", values.length, "float32", floats));
+          listed.add(new StoredArray(network, name, values.length, fitsFloats(values)));
         }));
     long bytes =
-        IntStream.range(0, arrays.size())
-            .mapToLong(index -> (long) arrays.get(index).length * (narrow.get(index) ? 4 : 8))
-            .sum();
-    Map<String, Object> json =
-        Fields.object(
-            "pipeline",
-            pipeline,
-            "settings",
-            settings,
-            "data",
-            Long.toString(data),
-            "arrays",
-            listed,
-            "bytes",
-            bytes);
+        listed.stream().mapToLong(array -> array.length() * (array.float32() ? 4L : 8L)).sum();
     return ModelFile.write(
         model,
-        Map.of(KEY, json),
+        Json.object(new Stored(pipeline, settings, data, listed, bytes)),
         bytes,
         out -> {
           for (int index = 0; index < arrays.size(); index++) {
-            GraphFormat.write(arrays.get(index), narrow.get(index), out);
+            GraphFormat.write(arrays.get(index), listed.get(index).float32(), out);
           }
         });
   }
@@ -96,31 +84,22 @@ public record Checkpoint(
     return ModelFile.parse(
         file,
         (description, in) -> {
-          if (!description.has(KEY)) {
+          if (description.checkpoint() == null) {
             throw new InputException(
                 "this is a model and not a checkpoint; to train it further, give it with --from");
           }
-          Fields json = description.fields(KEY);
-          in.position(in.limit() - json.integer("bytes"));
+          Stored stored = Json.bind(description.checkpoint(), Stored.class);
+          in.position(Math.toIntExact(in.limit() - stored.bytes()));
           Map<String, Map<String, double[]>> networks = new HashMap<>();
-          for (Fields array : json.list("arrays", Fields::of)) {
+          for (StoredArray array : stored.arrays()) {
             networks
-                .computeIfAbsent(array.text("network"), _ -> new HashMap<>())
-                .put(
-                    array.text("name"),
-                    GraphFormat.read(
-                        array.integer("length"), (Boolean) array.value("float32"), in));
+                .computeIfAbsent(array.network(), _ -> new HashMap<>())
+                .put(array.name(), GraphFormat.read(array.length(), array.float32(), in));
           }
           Map<Column, Boolean> inputs = new LinkedHashMap<>();
-          description
-              .list("inputs", Fields::of)
-              .forEach(input -> inputs.put(ModelFile.column(input), (Boolean) input.value("used")));
+          description.inputs().forEach(input -> inputs.put(input.column(), input.used()));
           return new Checkpoint(
-              json.fields("pipeline").map(),
-              json.fields("settings").map(),
-              Long.parseLong(json.text("data")),
-              inputs,
-              networks);
+              stored.pipeline(), stored.settings(), stored.data(), inputs, networks);
         });
   }
 }

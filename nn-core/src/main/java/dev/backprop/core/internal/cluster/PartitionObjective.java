@@ -29,7 +29,6 @@ import dev.backprop.runtime.internal.kernel.KernelPath;
 import dev.backprop.runtime.internal.model.Trained;
 import dev.backprop.runtime.internal.predict.TableRunner;
 import dev.backprop.runtime.internal.table.Rows;
-import dev.backprop.runtime.internal.util.Fields;
 import dev.backprop.runtime.internal.util.PluginUse;
 import dev.backprop.runtime.internal.util.Seeds;
 import java.util.ArrayList;
@@ -106,7 +105,8 @@ public final class PartitionObjective implements UnaryOperator<double[]> {
             network.layout(),
             targets.units(),
             NetworkBuilder.loss(loss, () -> head.orElseThrow().plugin()),
-            new Fields(model.pipeline()).fields("network").number("dropout"),
+            Double.parseDouble(
+                ((Node.Scalar) pipeline.find("network.dropout").orElseThrow()).text()),
             false);
     try (RowLoader intake = new RowLoader(() -> {}, Optional.empty(), 1)) {
       List<Rows.Part> training = new ArrayList<>();

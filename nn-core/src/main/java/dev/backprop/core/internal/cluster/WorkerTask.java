@@ -15,7 +15,7 @@ import dev.backprop.runtime.internal.table.GivenTable;
 import dev.backprop.runtime.internal.table.Markers;
 import dev.backprop.runtime.internal.table.RowDigests;
 import dev.backprop.runtime.internal.table.Rows;
-import dev.backprop.runtime.internal.util.Fields;
+import dev.backprop.runtime.internal.util.Json;
 import dev.backprop.runtime.internal.util.Seeds;
 import java.io.ByteArrayInputStream;
 import java.util.Arrays;
@@ -70,48 +70,11 @@ public record WorkerTask(
   }
 
   public String write() {
-    return Fields.text(
-        Fields.object(
-            "names",
-            columns.stream().map(Column::name).toList(),
-            "types",
-            columns.stream().map(column -> column.type().name()).toList(),
-            "targets",
-            targets,
-            "grouped",
-            grouped,
-            "missing",
-            missing,
-            "notMissing",
-            notMissing,
-            "drawnBy",
-            drawnBy,
-            "split",
-            List.of(split.validation(), split.test()),
-            "seed",
-            Long.toString(seed),
-            "model",
-            model,
-            "measures",
-            measures));
+    return Json.write(this);
   }
 
   public static WorkerTask read(String text) {
-    Fields json = Fields.parse(text);
-    Iterator<String> types = json.texts("types").iterator();
-    return new WorkerTask(
-        json.texts("names").stream()
-            .map(name -> new Column(name, Column.Type.valueOf(types.next())))
-            .toList(),
-        json.integer("targets"),
-        (Boolean) json.value("grouped"),
-        json.texts("missing"),
-        json.texts("notMissing"),
-        json.integers("drawnBy"),
-        new Split(json.numbers("split").get(0), json.numbers("split").get(1), false),
-        Long.parseLong(json.text("seed")),
-        json.text("model"),
-        (Boolean) json.value("measures"));
+    return Json.read(text, WorkerTask.class);
   }
 
   /** Splits each batch. A row's lot is drawn from its group, its values or its place. */

@@ -5,24 +5,34 @@ import static java.util.Objects.requireNonNull;
 import dev.backprop.api.StopReason;
 import dev.backprop.api.TrainingListener;
 import dev.backprop.core.Evaluation;
+import dev.backprop.core.internal.options.OptionsWriter;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A run as it ended, before the metric to compare is known.
  *
- * @param stop empty if it diverged
+ * @param reason null if it diverged
  */
 record Trial(
     long seed,
-    Optional<StopReason> stop,
+    @Nullable StopReason reason,
     double seconds,
     Map<String, Evaluation> parts,
     List<TrainingListener.Epoch> curve,
     boolean redrawsSplit,
     Map<String, Object> pipeline) {
+
+  Trial {
+    pipeline = OptionsWriter.frozen(pipeline);
+  }
+
+  Optional<StopReason> stop() {
+    return Optional.ofNullable(reason);
+  }
 
   /** Those that did not diverge. */
   static List<Trial> sound(Collection<List<Trial>> trials) {

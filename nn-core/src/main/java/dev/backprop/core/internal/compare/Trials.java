@@ -11,7 +11,7 @@ import dev.backprop.core.internal.run.Runs;
 import dev.backprop.core.internal.training.Resources;
 import dev.backprop.core.internal.training.RunContext;
 import dev.backprop.core.internal.training.RunResult;
-import dev.backprop.runtime.internal.util.Fields;
+import dev.backprop.runtime.internal.util.Json;
 import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -53,13 +53,13 @@ public final class Trials {
     return new Trials(runs, resources, Optional.of(elsewhere));
   }
 
-  public String answer(Map<String, Plan> plans, String request) {
-    Fields json = Fields.parse(request);
-    Plan plan = requireNonNull(plans.get(json.text("name")));
-    Plan seeded =
-        ((Boolean) json.value("fixed") ? plan.withFixedTest() : plan)
-            .withSeed(Long.parseLong(json.text("seed")));
-    return TrialFormat.write(trial(seeded, Thread.currentThread()::isInterrupted));
+  private record Request(String name, boolean fixedTest, long seed) {}
+
+  public String answer(Map<String, Plan> plans, String json) {
+    Request request = Json.read(json, Request.class);
+    Plan plan = requireNonNull(plans.get(request.name()));
+    Plan seeded = (request.fixedTest() ? plan.withFixedTest() : plan).withSeed(request.seed());
+    return Json.write(trial(seeded, Thread.currentThread()::isInterrupted));
   }
 
   private List<List<Trial>> dispatched(
@@ -68,14 +68,13 @@ public final class Trials {
     plans.forEach((name, plan) -> {
       for (int seed = 0; seed < seeds; seed++) {
         boolean fixed = plan.settings().split().seed().isPresent();
-        requests.add(
-            Fields.text(
-                Fields.object(
-                    "name", name, "fixed", fixed, "seed", Long.toString(firstSeed + seed))));
+        requests.add(Json.write(new Request(name, fixed, firstSeed + seed)));
       }
     });
     List<Trial> trials =
-        dispatcher.orElseThrow().apply(requests).stream().map(TrialFormat::read).toList();
+        dispatcher.orElseThrow().apply(requests).stream()
+            .map(answer -> Json.read(answer, Trial.class))
+            .toList();
     plans.keySet().forEach(name -> Collections.nCopies(seeds, name).forEach(finished));
     return com.google.common.collect.Lists.partition(trials, seeds);
   }
@@ -147,14 +146,14 @@ public final class Trials {
               ((Map<?, ?>) requireNonNull(result.pipeline().get("split"))).get("ordered"));
       return new Trial(
           seed,
-          Optional.of(result.finish().reason()),
+          result.finish().reason(),
           result.effort().seconds(),
           result.parts(),
           curve,
           !ordered && plan.settings().test().isEmpty() && result.parts().size() > 1,
           result.pipeline());
     } catch (DivergenceException e) {
-      return new Trial(seed, Optional.empty(), Double.NaN, Map.of(), curve, false, Map.of());
+      return new Trial(seed, null, Double.NaN, Map.of(), curve, false, Map.of());
     }
   }
 }

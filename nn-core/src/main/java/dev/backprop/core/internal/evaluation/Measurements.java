@@ -20,7 +20,6 @@ import dev.backprop.runtime.internal.predict.TableRunner;
 import dev.backprop.runtime.internal.table.Columns;
 import dev.backprop.runtime.internal.table.ReadAhead;
 import dev.backprop.runtime.internal.table.Rows;
-import dev.backprop.runtime.internal.util.Fields;
 import dev.backprop.runtime.internal.util.PluginUse;
 import java.util.ArrayList;
 import java.util.List;
@@ -112,7 +111,7 @@ public final class Measurements {
   private static List<Choice<ErrorMetric>> metricsOf(Trained model, Registry registry) {
     List<Choice<ErrorMetric>> metrics = new ArrayList<>();
     for (Object saved : (List<?>) model.pipeline().getOrDefault("metrics", List.of())) {
-      String name = Fields.nameOf(saved);
+      String name = PluginUse.nameOf(saved);
       if (registry.find(PluginKind.METRIC, name).isPresent()) {
         metrics.add(
             OptionBinder.choose(

@@ -2,7 +2,6 @@ package dev.backprop.core.internal.options;
 
 import dev.backprop.api.Plugin;
 import dev.backprop.api.Source;
-import dev.backprop.runtime.internal.util.Fields;
 import dev.backprop.runtime.internal.util.Suggestions;
 import java.io.File;
 import java.nio.file.Path;
@@ -76,7 +75,14 @@ public final class OptionsWriter {
 
   /** A deep copy that cannot be changed. */
   public static Map<String, Object> frozen(Map<?, ?> map) {
-    return Fields.of(plain(map, OptionsWriter::fileName, List.of())).map();
+    return copy(map, OptionsWriter::fileName, List.of());
+  }
+
+  private static Map<String, Object> copy(
+      Map<?, ?> map, UnaryOperator<String> paths, List<Choice<?>> parts) {
+    Map<String, Object> copy = new LinkedHashMap<>();
+    map.forEach((key, inner) -> copy.put(String.valueOf(key), plain(inner, paths, parts)));
+    return Collections.unmodifiableMap(copy);
   }
 
   private static Object plain(Object value, UnaryOperator<String> paths, List<Choice<?>> parts) {
@@ -87,11 +93,7 @@ public final class OptionsWriter {
       case Path path -> paths.apply(path.toString());
       case Record record -> of(record, paths, parts);
       case List<?> list -> list.stream().map(item -> plain(item, paths, parts)).toList();
-      case Map<?, ?> map -> {
-        Map<String, Object> copy = new LinkedHashMap<>();
-        map.forEach((key, inner) -> copy.put(String.valueOf(key), plain(inner, paths, parts)));
-        yield Collections.unmodifiableMap(copy);
-      }
+      case Map<?, ?> map -> copy(map, paths, parts);
       case Enum<?> constant -> Suggestions.folded(constant.name());
       default -> value;
     };

@@ -9,7 +9,7 @@ import dev.backprop.core.internal.options.Node;
 import dev.backprop.core.internal.options.Place;
 import dev.backprop.core.internal.plugin.Registry;
 import dev.backprop.runtime.internal.format.PluginSource;
-import dev.backprop.runtime.internal.util.Fields;
+import dev.backprop.runtime.internal.util.PluginUse;
 import java.util.function.Supplier;
 
 /** Gives a model the plugins of a registry, which is asked for only if the model calls any. */
@@ -18,7 +18,7 @@ public record InstalledPlugins(Supplier<Registry> installed) implements PluginSo
   public <P extends Plugin> Choice<P> find(Class<P> type, Object saved) {
     Registry registry = installed.get();
     PluginKind kind = PluginKind.of(type).orElseThrow();
-    String name = Fields.nameOf(saved);
+    String name = PluginUse.nameOf(saved);
     if (registry.find(kind, name).isEmpty()) {
       throw new InputException(
           "the model needs the "

@@ -18,12 +18,11 @@ import dev.backprop.runtime.internal.model.TrainingData;
 import dev.backprop.runtime.internal.series.Sequence;
 import dev.backprop.runtime.internal.table.RowHistory;
 import dev.backprop.runtime.internal.table.Rows;
-import dev.backprop.runtime.internal.util.Fields;
+import dev.backprop.runtime.internal.util.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -63,17 +62,18 @@ public final class WarmStart {
    */
   public record Reach(int trained, int validated) {}
 
+  /** What the model's pipeline says of the rows that it held out. A share that is absent is 0. */
+  private record Recorded(Split split, Series series) {
+    record Split(double validation, double test) {}
+
+    record Series(boolean refit) {}
+  }
+
   public Reach reachInto(Sequence series) {
     int end = series.rowsUpTo(model.series().orElseThrow().forecaster().tail());
-    Fields pipeline = new Fields(model.pipeline());
-    Function<String, Double> share =
-        key -> pipeline.fields("split").optional(key, pipeline.fields("split")::number).orElse(0.0);
-    double test = share.apply("test");
-    double held =
-        test
-            + (Boolean.TRUE.equals(pipeline.fields("series").map().get("refit"))
-                ? 0
-                : share.apply("validation"));
+    Recorded pipeline = Json.bind(model.pipeline(), Recorded.class);
+    double test = pipeline.split().test();
+    double held = test + (pipeline.series().refit() ? 0 : pipeline.split().validation());
     // Its training rows were a known share of its series, and the rows that it held out came last.
     double rows =
         model.history().get("rows") instanceof Integer trained

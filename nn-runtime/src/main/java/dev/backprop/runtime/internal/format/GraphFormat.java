@@ -1,12 +1,10 @@
 package dev.backprop.runtime.internal.format;
 
-import static dev.backprop.runtime.internal.util.Fields.object;
+import static java.util.Map.entry;
 
 import dev.backprop.api.Formula;
 import dev.backprop.runtime.internal.codegen.Precision;
 import dev.backprop.runtime.internal.graph.Op;
-import dev.backprop.runtime.internal.util.Fields;
-import dev.backprop.runtime.internal.util.Suggestions;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
@@ -15,77 +13,35 @@ import java.util.Set;
 /** A graph's operations as JSON. Networks keep their parameters apart, as bytes. */
 public final class GraphFormat {
 
+  private record Apply(int source, String formula) {}
+
+  /** The names of these records' components are keys in the model file. */
+  private static final Tags TAGS =
+      new Tags(
+          Map.ofEntries(
+              entry("select", Op.Select.class),
+              entry("is-missing", Op.IsMissing.class),
+              entry("one-hot", Op.OneHot.class),
+              entry("scale", Op.Scale.class),
+              entry("blank", Op.Blank.class),
+              entry("hold", Op.Hold.class),
+              entry("sum", Op.Sum.class),
+              entry("concatenate", Op.Concatenate.class),
+              entry("normalise", Op.Normalise.class),
+              entry("apply", Apply.class),
+              entry("transform", StoredTransform.class),
+              entry("network", NetworkFormat.Stored.class)));
+
   private GraphFormat() {}
 
-  public static Map<String, Object> write(Op op) {
-    if (op instanceof Op.Select select) {
-      return object(
-          "op",
-          "select",
-          "source",
-          select.source(),
-          "columns",
-          select.columns(),
-          "fill",
-          select.fill());
-    } else if (op instanceof Op.IsMissing missing) {
-      return object("op", "is-missing", "source", missing.source(), "columns", missing.columns());
-    } else if (op instanceof Op.OneHot oneHot) {
-      return object(
-          "op",
-          "one-hot",
-          "source",
-          oneHot.source(),
-          "column",
-          oneHot.column(),
-          "neutral",
-          oneHot.neutral());
-    } else if (op instanceof Op.Scale scale) {
-      return object(
-          "op",
-          "scale",
-          "source",
-          scale.source(),
-          "factors",
-          scale.factors(),
-          "offsets",
-          scale.offsets());
-    } else if (op instanceof Op.Blank blank) {
-      return object(
-          "op",
-          "blank",
-          "source",
-          blank.source(),
-          "columns",
-          blank.columns(),
-          "markers",
-          blank.markers());
-    } else if (op instanceof Op.Apply apply) {
-      return object("op", "apply", "source", apply.source(), "formula", apply.formula().toString());
-    } else if (op instanceof Op.Hold hold) {
-      return object("op", "hold", "source", hold.source());
-    } else if (op instanceof Op.Call call) {
-      return TransformFormat.write(call);
-    } else if (op instanceof Op.Sum sum) {
-      return object("op", "sum", "sources", sum.sources(), "weights", sum.weights());
-    } else if (op instanceof Op.Concatenate concatenate) {
-      return object("op", "concatenate", "sources", concatenate.sources());
-    } else if (op instanceof Op.Normalise normalise) {
-      return object("op", "normalise", "source", normalise.source(), "groups", normalise.groups());
-    }
-    Op.Network network = (Op.Network) op;
-
-    return object(
-        "op",
-        "network",
-        "source",
-        network.source(),
-        "precision",
-        Suggestions.folded(network.precision().name()),
-        "inputs",
-        network.layout().inputs(),
-        "nodes",
-        NetworkFormat.write(network));
+  static Map<String, Object> write(Op op) {
+    return TAGS.write(
+        switch (op) {
+          case Op.Apply apply -> new Apply(apply.source(), apply.formula().toString());
+          case Op.Call call -> StoredTransform.of(call);
+          case Op.Network network -> NetworkFormat.write(network);
+          default -> (Record) op;
+        });
   }
 
   static int parameterBytes(Op.Network network) {
@@ -116,27 +72,13 @@ public final class GraphFormat {
   }
 
   /** Takes a network's parameters from {@code in}, and opaque functions from the registry. */
-  public static Op read(Fields json, ByteBuffer in, PluginSource installed) {
-    return switch (json.text("op")) {
-      case "select" ->
-          new Op.Select(json.integer("source"), json.integers("columns"), json.numbers("fill"));
-      case "is-missing" -> new Op.IsMissing(json.integer("source"), json.integers("columns"));
-      case "one-hot" ->
-          new Op.OneHot(json.integer("source"), json.integer("column"), json.numbers("neutral"));
-      case "scale" ->
-          new Op.Scale(json.integer("source"), json.numbers("factors"), json.numbers("offsets"));
-      case "blank" ->
-          new Op.Blank(json.integer("source"), json.integers("columns"), json.numbers("markers"));
-      case "apply" ->
-          new Op.Apply(
-              json.integer("source"), Formula.parse(json.text("formula"), Set.of("x"), Map.of()));
-      case "hold" -> new Op.Hold(json.integer("source"));
-      case "transform" -> TransformFormat.read(json, installed);
-      case "sum" -> new Op.Sum(json.integers("sources"), json.numbers("weights"));
-      case "concatenate" -> new Op.Concatenate(json.integers("sources"));
-      case "normalise" -> new Op.Normalise(json.integer("source"), json.integers("groups"));
-      case "network" -> NetworkFormat.read(json, in, installed);
-      default -> throw new IllegalArgumentException("an operation is unknown");
+  static Op read(Map<String, Object> json, ByteBuffer in, PluginSource installed) {
+    return switch (TAGS.read(json)) {
+      case Apply(int source, String formula) ->
+          new Op.Apply(source, Formula.parse(formula, Set.of("x"), Map.of()));
+      case StoredTransform transform -> transform.call(installed);
+      case NetworkFormat.Stored network -> NetworkFormat.read(network, in, installed);
+      case Record op -> (Op) op;
     };
   }
 

@@ -1,25 +1,13 @@
 package dev.backprop.runtime.internal.format;
 
-import static dev.backprop.runtime.internal.util.Fields.object;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Maps;
-import dev.backprop.api.Column;
 import dev.backprop.api.InputException;
-import dev.backprop.api.Range;
 import dev.backprop.api.Source;
-import dev.backprop.runtime.internal.graph.Graph;
-import dev.backprop.runtime.internal.model.Baseline;
-import dev.backprop.runtime.internal.model.Calibration;
-import dev.backprop.runtime.internal.model.InputColumn;
-import dev.backprop.runtime.internal.model.SeriesModel;
 import dev.backprop.runtime.internal.model.Trained;
-import dev.backprop.runtime.internal.model.TrainingData;
-import dev.backprop.runtime.internal.table.Labels;
-import dev.backprop.runtime.internal.util.Fields;
 import dev.backprop.runtime.internal.util.Heap;
+import dev.backprop.runtime.internal.util.Json;
 import dev.backprop.runtime.internal.util.PluginFailure;
-import dev.backprop.runtime.internal.util.Suggestions;
 import dev.backprop.runtime.internal.util.Version;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,17 +16,11 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import java.util.zip.CRC32C;
-import tools.jackson.jr.ob.JSON;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The model file: a magic word, the format version, the length of a JSON description, that
@@ -55,15 +37,16 @@ public final class ModelFile {
   private ModelFile() {}
 
   public static byte[] write(Trained model) {
-    return write(model, Map.of(), 0, out -> {});
+    return write(model, null, 0, out -> {});
   }
 
-  /** With more fields at the start of the description, and more bytes after the parameters. */
+  /** With what a checkpoint adds to the description, and its bytes after the parameters. */
   public static byte[] write(
-      Trained model, Map<String, Object> fields, long moreBytes, Consumer<ByteBuffer> more) {
-    Map<String, Object> json = new LinkedHashMap<>(fields);
-    json.putAll(describe(model));
-    byte[] description = JSON.std.asBytes(json);
+      Trained model,
+      @Nullable Map<String, Object> checkpoint,
+      long moreBytes,
+      Consumer<ByteBuffer> more) {
+    byte[] description = Json.write(Description.of(model, checkpoint)).getBytes(UTF_8);
     long size =
         FRAME_BYTES
             + description.length
@@ -75,52 +58,6 @@ public final class ModelFile {
     model.networks().forEach(network -> GraphFormat.writeParameters(network, out));
     more.accept(out);
     return out.putInt(checksum(out.array(), out.position())).array();
-  }
-
-  private static Map<String, Object> describe(Trained model) {
-    Map<String, Object> json =
-        object(
-            "inputs",
-            model.inputs().stream()
-                .map(input ->
-                    object(
-                        "name",
-                        input.column().name(),
-                        "type",
-                        Suggestions.folded(input.column().type().name()),
-                        "used",
-                        input.used(),
-                        "labels",
-                        input.labels().list(),
-                        "range",
-                        List.of(input.range().low(), input.range().high())))
-                .toList(),
-            "targets",
-            model.targets(),
-            "classes",
-            model.classes().stream().map(Labels::list).toList(),
-            "extras",
-            model.extras(),
-            "graph",
-            model.graph().ops().stream().skip(1).map(GraphFormat::write).toList(),
-            "scores",
-            model.scores(),
-            "baseline",
-            model.baseline().scores(),
-            "baselines",
-            model.baseline().byMetric(),
-            "calibration",
-            model.calibration().stream().map(Calibration::write).toList(),
-            "importance",
-            model.importance(),
-            "data",
-            model.data().write(),
-            "pipeline",
-            model.pipeline(),
-            "history",
-            model.history());
-    model.series().ifPresent(series -> json.put("series", series.write()));
-    return json;
   }
 
   private static void requireSize(long bytes, String subject) {
@@ -149,20 +86,21 @@ public final class ModelFile {
 
   /** The source is asked only if the model calls a plugin's own code. */
   public static Trained read(Source source, PluginSource installed) {
-    return read(source, 0, (json, in) -> model(json, in, installed));
+    return read(source, 0, (json, in) -> json.model(in, installed));
   }
 
   public static Trained read(Path file, PluginSource installed) {
-    return parse(file, (json, in) -> model(json, in, installed));
+    return parse(file, (json, in) -> json.model(in, installed));
   }
 
   /** Checks a file, and gives its description and the bytes after that to a parser. */
-  public static <T> T parse(Path file, BiFunction<Fields, ByteBuffer, T> parser) {
+  public static <T> T parse(Path file, BiFunction<Description, ByteBuffer, T> parser) {
     return read(Source.of(file), file.toFile().length(), parser);
   }
 
   /** The size is 0 if it is not known. */
-  private static <T> T read(Source source, long size, BiFunction<Fields, ByteBuffer, T> parser) {
+  private static <T> T read(
+      Source source, long size, BiFunction<Description, ByteBuffer, T> parser) {
     try (InputStream stream = source.open()) {
       return read(stream, source.name(), size, parser);
     } catch (IOException e) {
@@ -171,7 +109,7 @@ public final class ModelFile {
   }
 
   private static <T> T read(
-      InputStream stream, String name, long size, BiFunction<Fields, ByteBuffer, T> parser)
+      InputStream stream, String name, long size, BiFunction<Description, ByteBuffer, T> parser)
       throws IOException {
     if (!startsAsModel(stream)) {
       throw new InputException(
@@ -207,12 +145,8 @@ public final class ModelFile {
     }
     try {
       int length = in.getInt();
-      Fields json =
-          Fields.of(
-              JSON.std.mapFrom(
-                  Arrays.copyOfRange(
-                      in.array(), in.position(), in.position(in.position() + length).position())));
-      return parser.apply(json, in);
+      String json = new String(in.array(), in.position(), length, UTF_8);
+      return parser.apply(Json.read(json, Description.class), in.position(in.position() + length));
     } catch (InputException e) {
       throw new InputException(name + ": " + e.getMessage(), e);
     } catch (PluginFailure e) {
@@ -220,67 +154,6 @@ public final class ModelFile {
     } catch (RuntimeException e) {
       throw (InputException) damaged(name, "its contents do not describe a model").initCause(e);
     }
-  }
-
-  private static Trained model(Fields json, ByteBuffer parameters, PluginSource installed) {
-    UnaryOperator<List<String>> current =
-        labels -> json.has("data") ? labels : BeforeVersion3.labels(json, labels);
-    List<InputColumn> inputs =
-        json.list("inputs", Fields::of).stream()
-            .map(input ->
-                new InputColumn(
-                    column(input),
-                    new Labels(current.apply(input.texts("labels"))),
-                    (Boolean) input.value("used"),
-                    input.has("range")
-                        ? new Range(input.numbers("range").get(0), input.numbers("range").get(1))
-                        : InputColumn.ANY))
-            .toList();
-    Graph.Builder graph = new Graph.Builder(inputs.size());
-    json.list("graph", Fields::of)
-        .forEach(op -> graph.add(GraphFormat.read(op, parameters, installed)));
-    List<Labels> classes =
-        json.list(
-            "classes",
-            labels ->
-                new Labels(
-                    current.apply(((List<?>) labels).stream().map(String.class::cast).toList())));
-    Optional<SeriesModel> series =
-        json.optional("series", key -> SeriesModel.read(json.fields(key), json.texts("targets")));
-    Stream<String> columns =
-        series
-            .map(own -> own.forecaster().window().columns().all().stream().map(Column::name))
-            .orElseGet(() ->
-                Stream.concat(
-                    inputs.stream().map(input -> input.column().name()),
-                    json.texts("targets").stream()));
-    return new Trained(
-        inputs,
-        json.texts("targets"),
-        classes,
-        json.optional("extras", json::texts).orElse(List.of()),
-        graph.build(),
-        json.integer("scores"),
-        new Baseline(
-            json.numbers("baseline"),
-            json.has("baselines")
-                ? new TreeMap<>(
-                    Maps.transformValues(json.fields("baselines").map(), Fields::numbersIn))
-                : Map.of()),
-        json.has("calibration")
-            ? json.list("calibration", Fields::of).stream().map(Calibration::read).toList()
-            : List.of(),
-        json.has("importance") ? json.numbers("importance") : List.of(),
-        series,
-        json.has("data")
-            ? TrainingData.read(json.fields("data"))
-            : BeforeVersion3.data(json, columns),
-        json.fields("pipeline").map(),
-        json.fields("history").map());
-  }
-
-  public static Column column(Fields input) {
-    return new Column(input.text("name"), input.choice("type", Column.Type.class));
   }
 
   private static InputException damaged(String name, String how) {

@@ -1,6 +1,7 @@
 package dev.backprop.runtime.internal.format;
 
-import static dev.backprop.runtime.internal.util.Fields.object;
+import static java.util.Map.entry;
+import static java.util.Objects.requireNonNull;
 
 import dev.backprop.api.Formula;
 import dev.backprop.api.FormulaFunction;
@@ -12,7 +13,6 @@ import dev.backprop.api.graph.Value;
 import dev.backprop.runtime.internal.codegen.Precision;
 import dev.backprop.runtime.internal.compiler.Layout;
 import dev.backprop.runtime.internal.graph.Op;
-import dev.backprop.runtime.internal.util.Fields;
 import dev.backprop.runtime.internal.util.PluginUse;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A network's graph as JSON: its values in order, each of which names its operands by position. */
 final class NetworkFormat {
@@ -31,6 +32,50 @@ final class NetworkFormat {
   /** Allows for Math functions that differ in their last bit between JVMs. */
   private static final double PROBE_TOLERANCE = 1e-9;
 
+  private static final String OPERANDS = "of";
+
+  /** A network has nodes, or before version 3 layers. */
+  record Stored(
+      int source,
+      Precision precision,
+      int inputs,
+      @Nullable List<Map<String, Object>> nodes,
+      @Nullable List<BeforeVersion3.Layer> layers) {}
+
+  record Parameter(String name, int units) {}
+
+  record Dense(int units) {}
+
+  private record Apply(String formula) {}
+
+  /** A formula with its learnt constants, or else a plugin with its outputs at some probes. */
+  record Activate(
+      Object function,
+      @Nullable String formula,
+      @Nullable List<String> learnt,
+      @Nullable List<Double> probes,
+      @Nullable List<Double> outputs) {}
+
+  private record Sum(int size) {}
+
+  private record Max(int size) {}
+
+  /** The names of these records' components are keys in the model file. */
+  private static final Tags TAGS =
+      new Tags(
+          Map.ofEntries(
+              entry("parameter", Parameter.class),
+              entry("dense", Dense.class),
+              entry("apply", Apply.class),
+              entry("activate", Activate.class),
+              entry("sum", Sum.class),
+              entry("max", Max.class),
+              entry("constant", Primitive.Constant.class),
+              entry("softmax", Primitive.Softmax.class),
+              entry("gather", Primitive.Gather.class),
+              entry("concatenate", Primitive.Concatenate.class),
+              entry("dropout", Primitive.Dropout.class)));
+
   private final PluginSource installed;
   private final List<PluginUse<?>> plugins = new ArrayList<>();
 
@@ -39,116 +84,105 @@ final class NetworkFormat {
   }
 
   /** The input is at position 0, and is not listed. */
-  static List<Object> write(Op.Network network) {
+  static Stored write(Op.Network network) {
     Map<Value, Integer> positions = new HashMap<>();
-    List<Object> listed = new ArrayList<>();
+    List<Map<String, Object>> nodes = new ArrayList<>();
     for (Value value : network.layout().nodes().inOrder()) {
       if (!positions.isEmpty()) {
-        Map<String, Object> json = write(value.primitive(), network);
-        json.put("of", value.operands().stream().map(positions::get).toList());
-        listed.add(json);
+        nodes.add(
+            node(
+                stored(value.primitive(), network),
+                value.operands().stream().map(positions::get).toList()));
       }
       positions.put(value, positions.size());
     }
-    return listed;
+    return new Stored(
+        network.source(), network.precision(), network.layout().inputs(), nodes, null);
   }
 
-  private static Map<String, Object> write(Primitive primitive, Op.Network network) {
+  static Map<String, Object> node(Record stored, List<Integer> operands) {
+    Map<String, Object> node = TAGS.write(stored);
+    node.put(OPERANDS, operands);
+    return node;
+  }
+
+  private static Record stored(Primitive primitive, Op.Network network) {
     return switch (primitive) {
-      case Primitive.Parameter parameter ->
-          object("op", "parameter", "name", parameter.name(), "units", parameter.units());
-      case Primitive.Constant constant -> object("op", "constant", "values", constant.values());
-      case Primitive.Dense dense -> object("op", "dense", "units", dense.units());
-      case Primitive.Apply apply -> object("op", "apply", "formula", apply.formula().toString());
-      case Primitive.Activate activate -> write(activate, network);
-      case Primitive.Reduce reduce ->
-          object("op", reduce.operator() == Operator.ADD ? "sum" : "max", "size", reduce.size());
-      case Primitive.Softmax softmax -> object("op", "softmax", "sizes", softmax.sizes());
-      case Primitive.Gather gather -> object("op", "gather", "positions", gather.positions());
-      case Primitive.Concatenate _ -> object("op", "concatenate");
-      default -> object("op", "dropout", "rate", ((Primitive.Dropout) primitive).rate());
+      case Primitive.Parameter parameter -> new Parameter(parameter.name(), parameter.units());
+      case Primitive.Dense dense -> new Dense(dense.units());
+      case Primitive.Apply apply -> new Apply(apply.formula().toString());
+      case Primitive.Activate activate -> stored(activate, network);
+      case Primitive.Reduce(Operator operator, int size) ->
+          operator == Operator.ADD ? new Sum(size) : new Max(size);
+      default -> (Record) primitive;
     };
   }
 
-  private static Map<String, Object> write(Primitive.Activate activate, Op.Network network) {
+  private static Activate stored(Primitive.Activate activate, Op.Network network) {
     TransferFunction function = activate.function();
-    Optional<Formula> formula = activate.formula();
-    if (formula.isPresent()) {
-      return object(
-          "op",
-          "activate",
-          "function",
-          function.name(),
-          "formula",
-          formula.get().toString(),
-          "learnt",
-          activate.learnt());
-    }
-    Object chosen = network.useOf(function).saved();
-    return object(
-        "op",
-        "activate",
-        "function",
-        chosen,
-        "probes",
-        PROBES,
-        "outputs",
-        PROBES.stream().map(function::apply).toList());
+    return activate
+        .formula()
+        .map(formula ->
+            new Activate(function.name(), formula.toString(), activate.learnt(), null, null))
+        .orElseGet(() ->
+            new Activate(
+                network.useOf(function).saved(),
+                null,
+                null,
+                PROBES,
+                PROBES.stream().map(function::apply).toList()));
   }
 
   /** Takes the parameters from {@code in}, and opaque functions from the registry. */
-  static Op.Network read(Fields json, ByteBuffer in, PluginSource installed) {
+  static Op.Network read(Stored stored, ByteBuffer in, PluginSource installed) {
     NetworkFormat reader = new NetworkFormat(installed);
-    List<Value> values = new ArrayList<>(List.of(Primitive.Input.of(json.integer("inputs"))));
-    for (Fields node :
-        json.has("nodes")
-            ? json.list("nodes", Fields::of)
-            : BeforeVersion3.nodes(json.list("layers", Fields::of))) {
+    List<Value> values = new ArrayList<>(List.of(Primitive.Input.of(stored.inputs())));
+    for (Map<String, Object> node :
+        stored.layers() == null
+            ? requireNonNull(stored.nodes())
+            : BeforeVersion3.nodes(stored.layers())) {
+      List<?> operands = (List<?>) requireNonNull(node.get(OPERANDS));
       values.add(
           new Value(
-              reader.primitive(node), node.integers("of").stream().map(values::get).toList()));
+              reader.primitive(TAGS.read(node)),
+              operands.stream().map(position -> values.get((Integer) position)).toList()));
     }
-    Layout layout = new Layout(values.get(0), values.getLast());
-    Precision precision = json.choice("precision", Precision.class);
+    Layout layout = new Layout(values.getFirst(), values.getLast());
+    Precision precision = stored.precision();
     double[] parameters = GraphFormat.read(layout.parameters(), precision == Precision.FLOAT32, in);
     return new Op.Network(
-        json.integer("source"),
+        stored.source(),
         precision,
         layout,
         List.copyOf(reader.plugins),
         layout.store(precision, parameters));
   }
 
-  private Primitive primitive(Fields node) {
-    return switch (node.text("op")) {
-      case "parameter" ->
-          new Primitive.Parameter(node.text("name"), node.integer("units"), (values, random) -> {});
-      case "constant" -> new Primitive.Constant(node.numbers("values"));
-      case "dense" -> new Primitive.Dense(node.integer("units"), Optional.empty());
-      case "apply" -> new Primitive.Apply(Formula.parse(node.text("formula")));
-      case "activate" -> new Primitive.Activate(node.has("formula") ? formula(node) : plugin(node));
-      case "sum" -> new Primitive.Reduce(Operator.ADD, node.integer("size"));
-      case "max" -> new Primitive.Reduce(Operator.MAX, node.integer("size"));
-      case "softmax" -> new Primitive.Softmax(node.integers("sizes"));
-      case "gather" -> new Primitive.Gather(node.integers("positions"));
-      case "concatenate" -> new Primitive.Concatenate();
-      case "dropout" -> new Primitive.Dropout(node.number("rate"));
-      default -> throw new IllegalArgumentException("a value of a network is of an unknown kind");
+  private Primitive primitive(Record stored) {
+    return switch (stored) {
+      case Parameter(String name, int units) ->
+          new Primitive.Parameter(name, units, (values, random) -> {});
+      case Dense(int units) -> new Primitive.Dense(units, Optional.empty());
+      case Apply(String formula) -> new Primitive.Apply(Formula.parse(formula));
+      case Activate node ->
+          new Primitive.Activate(
+              node.formula() == null ? plugin(node) : formula(node, node.formula()));
+      case Sum(int size) -> new Primitive.Reduce(Operator.ADD, size);
+      case Max(int size) -> new Primitive.Reduce(Operator.MAX, size);
+      default -> (Primitive) stored;
     };
   }
 
-  private static TransferFunction formula(Fields node) {
+  private static TransferFunction formula(Activate node, String formula) {
     Map<String, Double> learnt =
-        node.texts("learnt").stream().collect(Collectors.toMap(name -> name, name -> 0.0));
-    return new FormulaFunction(
-        Fields.nameOf(node.value("function")), node.text("formula"), learnt, learnt.keySet());
+        requireNonNull(node.learnt()).stream().collect(Collectors.toMap(name -> name, name -> 0.0));
+    return new FormulaFunction(PluginUse.nameOf(node.function()), formula, learnt, learnt.keySet());
   }
 
-  private TransferFunction plugin(Fields node) {
-    PluginUse<TransferFunction> choice =
-        installed.find(TransferFunction.class, node.value("function"));
-    List<Double> probes = node.numbers("probes");
-    List<Double> outputs = node.numbers("outputs");
+  private TransferFunction plugin(Activate node) {
+    PluginUse<TransferFunction> choice = installed.find(TransferFunction.class, node.function());
+    List<Double> probes = requireNonNull(node.probes());
+    List<Double> outputs = requireNonNull(node.outputs());
     for (int index = 0; index < probes.size(); index++) {
       double x = probes.get(index);
       double then = outputs.get(index);

@@ -2,10 +2,8 @@ package dev.backprop.runtime.internal.model;
 
 import dev.backprop.api.Cells;
 import dev.backprop.api.InputException;
-import dev.backprop.runtime.internal.util.Fields;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
@@ -24,14 +22,6 @@ public record Calibration(int count, List<Double> scores) {
     if (scores.isEmpty() || count < scores.size()) {
       throw new IllegalArgumentException("a calibration has no scores, or more than rows");
     }
-  }
-
-  public static Calibration read(Fields json) {
-    return new Calibration(json.integer("count"), json.numbers("scores"));
-  }
-
-  public Map<String, Object> write() {
-    return Fields.object("count", count, "scores", scores);
   }
 
   /** The fault of asking for an interval from a model that has no calibration. */
@@ -67,7 +57,8 @@ public record Calibration(int count, List<Double> scores) {
     return new Calibration(
         sorted.length,
         IntStream.rangeClosed(1, kept)
-            .mapToObj(run -> sorted[Math.toIntExact(ceiling((long) run * sorted.length, kept)) - 1])
+            .mapToObj(
+                run -> sorted[Math.toIntExact(Math.ceilDiv((long) run * sorted.length, kept)) - 1])
             .toList());
   }
 
@@ -93,10 +84,6 @@ public record Calibration(int count, List<Double> scores) {
               count,
               Math.floor(1000.0 * count / (count + 1)) / 1000));
     }
-    return scores.get(Math.toIntExact(ceiling(rank(level) * scores.size(), count)) - 1);
-  }
-
-  private static long ceiling(long dividend, long divisor) {
-    return (dividend + divisor - 1) / divisor;
+    return scores.get(Math.toIntExact(Math.ceilDiv(rank(level) * scores.size(), count)) - 1);
   }
 }

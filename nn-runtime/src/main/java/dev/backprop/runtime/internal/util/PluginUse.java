@@ -3,6 +3,7 @@ package dev.backprop.runtime.internal.util;
 import dev.backprop.api.InputException;
 import dev.backprop.api.Plugin;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
@@ -75,5 +76,10 @@ public interface PluginUse<P extends Plugin> {
       }
     }
     return false;
+  }
+
+  /** The name of a plugin that is written as a pipeline would choose it. */
+  static String nameOf(Object choice) {
+    return String.valueOf(choice instanceof Map<?, ?> map ? map.get("type") : choice);
   }
 }

@@ -1,52 +1,43 @@
 package dev.backprop.runtime.internal.format;
 
+import com.google.common.primitives.Doubles;
 import dev.backprop.api.InputException;
 import dev.backprop.api.Transform;
 import dev.backprop.runtime.internal.compiler.Layout;
 import dev.backprop.runtime.internal.graph.FittedTransform;
 import dev.backprop.runtime.internal.graph.Op;
-import dev.backprop.runtime.internal.util.Fields;
 import dev.backprop.runtime.internal.util.PluginUse;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** A fitted transform as JSON. Its result for a fixed signal is saved too, to know it again. */
-final class TransformFormat {
+record StoredTransform(
+    int source, Object plugin, int length, List<Double> fitted, List<Double> outputs) {
   private static final int PROBES = 16;
 
   /** Allows for Math functions that differ in their last bit between JVMs. */
   private static final double TOLERANCE = 1e-9;
 
-  private TransformFormat() {}
-
-  static Map<String, Object> write(Op.Call call) {
+  static StoredTransform of(Op.Call call) {
     FittedTransform transform = call.transform();
-    return Fields.object(
-        "op",
-        "transform",
-        "source",
+    return new StoredTransform(
         call.source(),
-        "plugin",
         transform.choice().saved(),
-        "length",
         transform.length(),
-        "fitted",
         transform.fitted(),
-        "outputs",
-        outputs(transform));
+        probed(transform));
   }
 
-  static Op read(Fields json, PluginSource installed) {
-    PluginUse<Transform> choice = installed.find(Transform.class, json.value("plugin"));
-    double[] fitted = json.numbers("fitted").stream().mapToDouble(Double::doubleValue).toArray();
-    int length = Objects.checkIndex(json.integer("length"), Layout.MAX_PARAMETERS);
+  Op call(PluginSource installed) {
+    PluginUse<Transform> choice = installed.find(Transform.class, plugin);
+    Objects.checkIndex(length, Layout.MAX_PARAMETERS);
     FittedTransform transform =
-        PluginUse.blaming(List.of(choice), () -> new FittedTransform(choice, fitted, length));
-    List<Double> then = json.numbers("outputs");
-    List<Double> now = outputs(transform);
+        PluginUse.blaming(
+            List.of(choice), () -> new FittedTransform(choice, Doubles.toArray(fitted), length));
+    List<Double> then = outputs;
+    List<Double> now = probed(transform);
     if (now.size() != then.size()
         || IntStream.range(0, now.size())
             .anyMatch(i ->
@@ -58,11 +49,11 @@ final class TransformFormat {
               + " does not match the plugin that the model was trained with; use the same plugin,"
               + " or train again");
     }
-    return new Op.Call(json.integer("source"), transform);
+    return new Op.Call(source, transform);
   }
 
   /** The width, and then some values spread over the result. */
-  private static List<Double> outputs(FittedTransform transform) {
+  private static List<Double> probed(FittedTransform transform) {
     double[] all = transform.probe();
     return DoubleStream.concat(
             DoubleStream.of(all.length),

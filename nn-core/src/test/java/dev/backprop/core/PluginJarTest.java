@@ -212,7 +212,7 @@ class PluginJarTest {
     Path jackson =
         new Jars(folder)
             .source(
-                "JsonFactory",
+                "TokenStreamFactory",
                 """
                 package tools.jackson.core;
                 public final class TokenStreamFactory { public static String edition() { return "private-jackson"; } }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.backprop.api.Cells;
 import dev.backprop.app.files.Sources;
 import dev.backprop.app.report.Charts;
+import dev.backprop.app.report.ComparisonReport;
 import dev.backprop.app.report.Format;
 import dev.backprop.app.report.Json;
 import dev.backprop.app.report.RunRecord;
@@ -140,18 +141,12 @@ final class TuneCommand implements Callable<Integer> {
             "leaderboard",
             board.entries().stream()
                 .map(entry ->
-                    Json.object(
-                        "name",
+                    ComparisonReport.variant(
                         entry.name(),
-                        "mean",
                         entry.mean(),
-                        "deviation",
                         entry.deviation(),
-                        "seconds",
                         entry.seconds(),
-                        "runs",
                         entry.runs(),
-                        "diverged",
                         entry.diverged()))
                 .toList(),
             "pipeline",

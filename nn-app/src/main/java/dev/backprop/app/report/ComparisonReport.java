@@ -29,35 +29,52 @@ public record ComparisonReport(Map<String, Comparison> results, String varied, L
                     "part",
                     result.getValue().part(),
                     "variants",
-                    result.getValue().entries().stream()
-                        .map(entry ->
-                            Json.object(
-                                "name",
-                                entry.name(),
-                                "mean",
-                                entry.mean(),
-                                "deviation",
-                                entry.deviation(),
-                                "seconds",
-                                entry.seconds(),
-                                "runs",
-                                entry.runs().size(),
-                                "diverged",
-                                entry.diverged(),
-                                "difference",
-                                entry.difference(),
-                                "wins",
-                                entry.wins(),
-                                "p",
-                                entry.p(),
-                                "verdict",
-                                entry.verdict()))
-                        .toList()))
+                    result.getValue().entries().stream().map(ComparisonReport::variant).toList()))
             .toList(),
         "runs",
         files.get(0).toString(),
         "curves",
         files.get(1).toString());
+  }
+
+  /** What a comparison and a leaderboard both say of a variant. */
+  public static Map<String, Object> variant(
+      String name, double mean, double deviation, double seconds, int runs, long diverged) {
+    return Json.object(
+        "name",
+        name,
+        "mean",
+        mean,
+        "deviation",
+        deviation,
+        "seconds",
+        seconds,
+        "runs",
+        runs,
+        "diverged",
+        diverged);
+  }
+
+  private static Map<String, Object> variant(Comparison.Entry entry) {
+    Map<String, Object> json =
+        variant(
+            entry.name(),
+            entry.mean(),
+            entry.deviation(),
+            entry.seconds(),
+            entry.runs().size(),
+            entry.diverged());
+    json.putAll(
+        Json.object(
+            "difference",
+            entry.difference(),
+            "wins",
+            entry.wins(),
+            "p",
+            entry.p(),
+            "verdict",
+            entry.verdict()));
+    return json;
   }
 
   public void print(PrintWriter out) {

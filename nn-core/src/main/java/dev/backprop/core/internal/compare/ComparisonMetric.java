@@ -1,7 +1,6 @@
 package dev.backprop.core.internal.compare;
 
 import dev.backprop.api.Cells;
-import dev.backprop.api.ErrorMetric;
 import dev.backprop.api.InputException;
 import dev.backprop.core.internal.options.Choice;
 import dev.backprop.core.internal.pipeline.Plan;
@@ -11,7 +10,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The metric, and the rows, that runs are judged by. */
 record ComparisonMetric(String metric, String part, boolean higherIsBetter) {
@@ -39,14 +37,7 @@ record ComparisonMetric(String metric, String part, boolean higherIsBetter) {
             .findFirst();
     String metric = shared(sound, wanted.or(() -> common));
     return new ComparisonMetric(
-        metric,
-        part,
-        Stream.concat(first.settings().metrics().stream(), first.criteria())
-            .filter(choice -> choice.name().equals(metric))
-            .findFirst()
-            .orElseGet(() -> first.byDefault(ErrorMetric.class, metric))
-            .plugin()
-            .higherIsBetter());
+        metric, part, first.metricNamed(metric, List.of(first)).plugin().higherIsBetter());
   }
 
   private static String shared(List<Trial> trials, Optional<String> wanted) {

@@ -9,7 +9,9 @@ import dev.backprop.core.internal.loading.DataLoader;
 import dev.backprop.core.internal.loading.RowLoader;
 import dev.backprop.core.internal.pipeline.Plan;
 import dev.backprop.core.internal.pipeline.Settings;
+import dev.backprop.core.internal.search.Search;
 import dev.backprop.core.internal.training.NetworkSpec;
+import dev.backprop.core.internal.training.Outcome;
 import dev.backprop.core.internal.training.PreparedData;
 import dev.backprop.core.internal.training.Resources;
 import dev.backprop.core.internal.training.RunContext;
@@ -42,21 +44,46 @@ public final class Runs {
   }
 
   public RunResult train(Plan plan, RunContext.Oversight oversight, int threads) {
-    Settings settings = plan.settings();
     try (RunContext context =
         new RunContext(plan, new Resources(threads, resources.kernels()), oversight)) {
-      return PluginUse.blaming(
-          plan.choices(),
-          () ->
-              context.finish(
-                  settings.data().plugin() instanceof RemoteRows elsewhere
-                      ? new ClusterRun(context, elsewhere.cluster()).run()
-                      : settings.series().isPresent()
-                          ? new SeriesRun(context).run()
-                          : settings.signals().isPresent() && settings.from().isEmpty()
-                              ? SignalRun.run(context)
-                              : TableRun.run(context)));
+      return PluginUse.blaming(plan.choices(), () -> context.finish(run(context)));
     }
+  }
+
+  private static Outcome run(RunContext context) {
+    LearningTask task = taskOf(context);
+    Optional<LearningTask.Choices<?>> choices = task.choices();
+    boolean open = context.plan.leavesNetworkOpen();
+    if (open && choices.isPresent()) {
+      return search(choices.get(), context);
+    }
+    if (context.plan.settings().effort().isPresent()) {
+      context.note(
+          "effort has no effect, as "
+              + (open
+                  ? "there are no validation rows to choose on"
+                  : "the pipeline states how to train"));
+    }
+    return task.stated();
+  }
+
+  private static LearningTask taskOf(RunContext context) {
+    Settings settings = context.plan.settings();
+    if (settings.data().plugin() instanceof RemoteRows elsewhere) {
+      return new ClusterTask(context, elsewhere.cluster());
+    } else if (settings.series().isPresent()) {
+      return new SeriesTask(context);
+    }
+    // A model that is trained further has its transforms, so its signals are rows like any others.
+    return settings.signals().isPresent() && settings.from().isEmpty()
+        ? new SignalTask(context)
+        : new TableTask(context);
+  }
+
+  private static <M> Outcome search(LearningTask.Choices<M> choices, RunContext context) {
+    Search<M> search = new Search<>(context::isCancelled);
+    choices.offerTo(search);
+    return choices.conclude(search);
   }
 
   public Trace trace(Plan plan, int steps) {

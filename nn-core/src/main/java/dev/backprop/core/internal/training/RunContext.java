@@ -221,17 +221,4 @@ public final class RunContext implements AutoCloseable {
         part.rows().parts().forEach(rows -> scorer.add(part.runner(), rows, part.positions())));
     return scorer.rows() == 0 ? Optional.empty() : Optional.of(scorer.evaluation(this::note));
   }
-
-  /** Whether the run chooses its networks, which it can only with validation rows. */
-  public boolean chooses(boolean validates) {
-    boolean chooses = plan.leavesNetworkOpen() && validates;
-    if (!chooses && plan.settings().effort().isPresent()) {
-      note(
-          "effort has no effect, as "
-              + (plan.leavesNetworkOpen()
-                  ? "there are no validation rows to choose on"
-                  : "the pipeline states how to train"));
-    }
-    return chooses;
-  }
 }

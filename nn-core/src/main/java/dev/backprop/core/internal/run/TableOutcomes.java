@@ -13,18 +13,13 @@ import dev.backprop.core.internal.evaluation.HeldOut;
 import dev.backprop.core.internal.evaluation.Importance;
 import dev.backprop.core.internal.evaluation.Scorer;
 import dev.backprop.core.internal.inference.Giveaways;
-import dev.backprop.core.internal.loading.DataLoader;
 import dev.backprop.core.internal.options.Choice;
-import dev.backprop.core.internal.pipeline.Plan;
 import dev.backprop.core.internal.pipeline.Settings;
-import dev.backprop.core.internal.search.Candidates;
-import dev.backprop.core.internal.search.CounterTrial;
-import dev.backprop.core.internal.search.Search;
+import dev.backprop.core.internal.search.Ensemble;
 import dev.backprop.core.internal.training.Blend;
 import dev.backprop.core.internal.training.Outcome;
 import dev.backprop.core.internal.training.PreparedData;
 import dev.backprop.core.internal.training.RunContext;
-import dev.backprop.core.internal.training.WarmStart;
 import dev.backprop.runtime.internal.model.Trained;
 import dev.backprop.runtime.internal.model.TrainingData;
 import dev.backprop.runtime.internal.table.Recordings;
@@ -33,33 +28,26 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A run on the rows of a table. */
-final class TableRun {
+/** Measures what was learnt from rows that are independent of each other: a table's, or signals. */
+final class TableOutcomes {
   /** The share of the work of training that may go on measuring the importance of the inputs. */
   private static final double IMPORTANCE_SHARE = 0.02;
 
   /** An interval of 0.95 needs this many rows. */
   private static final int LEAST_TO_CALIBRATE = 19;
 
-  private TableRun() {}
+  private TableOutcomes() {}
 
-  static Outcome run(RunContext context) {
-    SplitData problem = CounterTrial.decide(context, load(context));
-    PreparedData prepared =
-        PreparedData.ofTable(
-            context.plan, problem, context.warmStart, context.kernels, context::note);
+  static Outcome of(RunContext context, Ensemble ensemble) {
+    Blend blend = ensemble.blend();
+    PreparedData prepared = blend.prepared();
+    SplitData problem = prepared.problem();
     Optional<Settings.Signals> signals = context.plan.settings().signals();
-    Search search =
-        context.chooses(prepared.validates())
-            ? Search.among(Candidates.of(prepared), context, prepared)
-            : Search.stated(context, prepared);
-    Blend blend = search.blend();
     Trained model =
         validatesOnLearnt(context, prepared)
             ? judgedOnTestRows(context, blend)
             : judged(context, blend);
-    return outcome(
-        context, blend, model, blend.settings(problem, signals), search.report(), problem);
+    return of(context, blend, model, blend.settings(problem, signals), ensemble.report(), problem);
   }
 
   private static boolean validatesOnLearnt(RunContext context, PreparedData prepared) {
@@ -103,22 +91,11 @@ final class TableRun {
         : Importance.of(rows, blend.prepared().metrics().get(0), IMPORTANCE_SHARE * context.work());
   }
 
-  static SplitData load(RunContext context) {
-    Plan plan = context.plan;
-    return new DataLoader(
-            plan,
-            context.warmStart.map(WarmStart::columns),
-            List.copyOf(context.resumedInputs().keySet()),
-            context.intake,
-            context::note)
-        .load(rows -> plan.leavesNetworkOpen() ? Candidates.folds(plan.settings(), rows) : 1);
-  }
-
   /**
    * Measures a blend on its own rows, and the model made of it on the test rows of the user's
    * problem.
    */
-  static Outcome outcome(
+  static Outcome of(
       RunContext context,
       Blend blend,
       Trained trained,

@@ -8,7 +8,7 @@ import dev.backprop.core.internal.pipeline.Settings;
 import dev.backprop.core.internal.search.Candidates;
 import dev.backprop.core.internal.search.EnsembleSelection;
 import dev.backprop.core.internal.search.NetworkCandidate;
-import dev.backprop.core.internal.search.Ranking;
+import dev.backprop.core.internal.search.Search;
 import dev.backprop.core.internal.series.Backtest;
 import dev.backprop.core.internal.series.Differencing;
 import dev.backprop.core.internal.series.Seasonality;
@@ -36,10 +36,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Chooses a recipe by its closed-loop error on validation rows. Exact solves are quick, so they
- * find the window. On clean data they are then refined; on noisy data, trained networks join them.
+ * Offers recipes to a search, which ranks them by their closed-loop error on validation rows. Exact
+ * solves are quick, so they find the window. On clean data they are then refined; on noisy data,
+ * trained networks join them.
  */
-final class SeriesSearch {
+final class SeriesCandidates {
   /** The search looks at no more than the latest rows. */
   private static final int MAX_ROWS = 12_000;
 
@@ -77,7 +78,7 @@ final class SeriesSearch {
   private final double effort;
   private final List<ForecastBounds> extents;
   private final Seasonality rhythm;
-  private final Ranking<Scored> tried = new Ranking<>();
+  private final Search<Scored> tried;
   private final Map<Solve, Double> ranks = new HashMap<>();
 
   /** The settings of random units with an exact output layer. */
@@ -100,9 +101,15 @@ final class SeriesSearch {
   }
 
   /** A fit, and its error one step ahead. It is ranked by its {@link Backtest#score}. */
-  private record Scored(SeriesFit fit, double firstError) {}
+  record Scored(SeriesFit fit, double firstError) {}
 
-  SeriesSearch(RunContext context, SeriesColumns columns, Sequence whole, int learntOfWhole) {
+  SeriesCandidates(
+      RunContext context,
+      SeriesColumns columns,
+      Sequence whole,
+      int learntOfWhole,
+      Search<Scored> tried) {
+    this.tried = tried;
     this.context = context;
     this.columns = columns;
     stated = context.plan.settings().series().orElseThrow();
@@ -110,7 +117,7 @@ final class SeriesSearch {
     int kept = Math.min(allRows, MAX_ROWS);
     series = whole.rows(allRows - kept, allRows);
     learnt = (int) ((long) learntOfWhole * kept / allRows);
-    if (learnt - series.firstWhole() <= SeriesRun.LEAST_WINDOWS) {
+    if (learnt - series.firstWhole() <= SeriesTask.LEAST_WINDOWS) {
       throw new InputException(
           context.plan.settings().data().plugin().label()
               + ": too few whole rows to learn a series from; add rows, or ignore a column that is"
@@ -129,11 +136,10 @@ final class SeriesSearch {
   /** The view of the past for networks that the pipeline states. */
   SeriesCandidate view() {
     survey(List.of(stated.warp().orElse(Settings.Warp.NONE)));
-    return tried.best(any -> true).fit().recipe();
+    return tried.best().fit().recipe();
   }
 
-  /** The fits, the best first. */
-  List<SeriesFit> run() {
+  void offer() {
     double least = Differencing.least(series, columns.targets().size(), series.size());
     survey(
         stated
@@ -146,21 +152,20 @@ final class SeriesSearch {
     if (tried.ranked().anyMatch(each -> !isLinear(each))) {
       Scored start = tried.best(each -> !isLinear(each));
       if (start.firstError()
-          < Math.max(100 * CLEAN, tried.best(SeriesSearch::isLinear).firstError() / 4)) {
+          < Math.max(100 * CLEAN, tried.best(SeriesCandidates::isLinear).firstError() / 4)) {
         refine(start);
       }
-      if (tried.best(any -> true).firstError() > CLEAN) {
+      if (tried.best().firstError() > CLEAN) {
         train(start.fit().recipe());
       }
     }
-    return tried.ranked().map(Scored::fit).toList();
   }
 
   /** The best fit of each kind. */
-  List<Candidate> report(SeriesFit chosen) {
+  static List<Candidate> report(Search<Scored> tried, SeriesFit chosen) {
     Map<String, Candidate> best = new LinkedHashMap<>();
-    for (Ranking.Entry<Scored> entry :
-        tried.entries().sorted(Comparator.comparingDouble(Ranking.Entry::error)).toList()) {
+    for (Search.Entry<Scored> entry :
+        tried.entries().sorted(Comparator.comparingDouble(Search.Entry::error)).toList()) {
       Scored each = entry.model();
       String name = each.fit().describe();
       String kind =
@@ -246,7 +251,7 @@ final class SeriesSearch {
             now ->
                 Stream.of(now.withRidge(now.ridge() / 1e4), now.withRidge(now.ridge() * 1e4))
                     .filter(next -> next.ridge() > 1e-33));
-    if (solve.units() == most && tried.best(any -> true).firstError() > ROUNDING) {
+    if (solve.units() == most && tried.best().firstError() > ROUNDING) {
       // Far from the limit of the arithmetic, more units do more than an average of several.
       better(
           view,
@@ -268,7 +273,7 @@ final class SeriesSearch {
 
   private List<Double> rank(SeriesCandidate view, List<Solve> solves) {
     List<Solve> untried = solves.stream().filter(solve -> !ranks.containsKey(solve)).toList();
-    List<Ranking.Entry<Scored>> scored =
+    List<Search.Entry<Scored>> scored =
         untried.isEmpty()
             ? List.of()
             : tryEach(view.with(untried.stream().map(solve -> member(solve, 0)).toList()));
@@ -282,7 +287,7 @@ final class SeriesSearch {
 
   /** Noise is averaged out by a longer window than an exact solve can use. */
   private void train(SeriesCandidate solved) {
-    SeriesCandidate linear = tried.best(SeriesSearch::isLinear).fit().recipe();
+    SeriesCandidate linear = tried.best(SeriesCandidates::isLinear).fit().recipe();
     Set<SeriesCandidate> views = new LinkedHashSet<>(List.of(linear.with(List.of())));
     for (int window : windows(solved.window(), 2 * solved.window() + 1, 4 * solved.window() + 4)) {
       views.add(
@@ -325,16 +330,15 @@ final class SeriesSearch {
   private Optional<SeriesFit> fit(SeriesCandidate recipe) {
     boolean affordable =
         new Window(columns, recipe.window(), recipe.delay()).rows(series, 0, learnt, true).length
-            >= SeriesRun.LEAST_WINDOWS;
-    if (!tried.isEmpty() && (context.isCancelled() || !affordable)) {
-      return Optional.empty();
-    }
-    SeriesFit fit = SeriesRun.fit(context, columns, series, recipe, learnt, series.size(), true);
-    return Optional.of(fit).filter(_ -> tried.isEmpty() || !context.isCancelled());
+            >= SeriesTask.LEAST_WINDOWS;
+    return tried.isEmpty() || affordable
+        ? tried.attempt(
+            () -> SeriesTask.fit(context, columns, series, recipe, learnt, series.size(), true))
+        : Optional.empty();
   }
 
   /** Judges each member of a recipe alone. */
-  private List<Ranking.Entry<Scored>> tryEach(SeriesCandidate recipe) {
+  private List<Search.Entry<Scored>> tryEach(SeriesCandidate recipe) {
     return fit(recipe).stream()
         .flatMap(
             all -> all.blend().shares().stream().map(share -> judge(all.with(List.of(share)), 1)))
@@ -355,7 +359,7 @@ final class SeriesSearch {
   }
 
   /** The doubt is how many times chance a network must beat a linear model by. */
-  private Ranking.Entry<Scored> judge(SeriesFit fit, double doubt) {
+  private Search.Entry<Scored> judge(SeriesFit fit, double doubt) {
     ClosedLoop loop = fit.loop(extents, context.kernels);
     Backtest test =
         new Backtest(

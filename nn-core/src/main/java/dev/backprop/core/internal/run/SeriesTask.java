@@ -13,6 +13,7 @@ import dev.backprop.core.internal.evaluation.HeldOut;
 import dev.backprop.core.internal.inference.HiddenMarkers;
 import dev.backprop.core.internal.options.Choice;
 import dev.backprop.core.internal.pipeline.Settings;
+import dev.backprop.core.internal.search.Search;
 import dev.backprop.core.internal.series.Backtest;
 import dev.backprop.core.internal.series.Differencing;
 import dev.backprop.core.internal.series.Seasonality;
@@ -40,10 +41,8 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/**
- * A run on a time series. Its rows are, in order: for training, for validation, and for the test.
- */
-final class SeriesRun {
+/** A time series. Its rows are, in order: for training, for validation, and for the test. */
+final class SeriesTask implements LearningTask, LearningTask.Choices<SeriesCandidates.Scored> {
   private static final double VALIDATION = 0.2;
 
   /** The fewest windows that a network may be trained on. */
@@ -77,10 +76,10 @@ final class SeriesRun {
   private final int learnt;
   private final int tested;
   private final double validation;
-  private final boolean chooses;
+
   private final boolean refits;
 
-  SeriesRun(RunContext context) {
+  SeriesTask(RunContext context) {
     this.context = context;
     Settings settings = context.plan.settings();
     stated = settings.series().orElseThrow();
@@ -123,7 +122,7 @@ final class SeriesRun {
               + (tested - firstTest)
               + " rows out of the test, which the model under from has learnt");
     }
-    chooses = context.chooses(true);
+    boolean chooses = context.plan.leavesNetworkOpen();
     // A search needs rows to choose on, even where all of them are to be learnt in the end.
     validation =
         settings.split().validation().filter(share -> share > 0 || !chooses).orElse(VALIDATION);
@@ -187,24 +186,40 @@ final class SeriesRun {
     return both;
   }
 
-  Outcome run() {
+  @Override
+  public Outcome stated() {
     List<Settings.Member> members = context.plan.settings().members();
-    if (!chooses && stated.window().isPresent()) {
-      return outcome(
-          fit(
-              new SeriesCandidate(
-                  stated.window().get(),
-                  stated.delay().orElse(1),
-                  stated.warp().orElse(Settings.Warp.NONE),
-                  members)),
-          List.of());
-    }
+    SeriesCandidate recipe =
+        stated
+            .window()
+            .map(window ->
+                new SeriesCandidate(
+                    window,
+                    stated.delay().orElse(1),
+                    stated.warp().orElse(Settings.Warp.NONE),
+                    members))
+            .orElseGet(() -> candidates(new Search<>(context::isCancelled)).view().with(members));
+    return outcome(fit(recipe), List.of());
+  }
+
+  @Override
+  public Optional<Choices<?>> choices() {
+    return Optional.of(this);
+  }
+
+  private SeriesCandidates candidates(Search<SeriesCandidates.Scored> search) {
     int held = learnt < tested ? tested - learnt : (int) Math.ceil(VALIDATION * tested);
-    SeriesSearch search = new SeriesSearch(context, columns, series.rows(0, tested), tested - held);
-    if (!chooses) {
-      return outcome(fit(search.view().with(members)), List.of());
-    }
-    List<SeriesFit> ranked = search.run();
+    return new SeriesCandidates(context, columns, series.rows(0, tested), tested - held, search);
+  }
+
+  @Override
+  public void offerTo(Search<SeriesCandidates.Scored> search) {
+    candidates(search).offer();
+  }
+
+  @Override
+  public Outcome conclude(Search<SeriesCandidates.Scored> search) {
+    List<SeriesFit> ranked = search.ranked().map(SeriesCandidates.Scored::fit).toList();
     Fitted best = new Fitted(ranked.get(0), ranked.get(0));
     for (int rank = 0;
         rank < Math.min(MAX_TRIES, ranked.size()) && !context.isCancelled();
@@ -217,7 +232,7 @@ final class SeriesRun {
         break;
       }
     }
-    return outcome(best, search.report(best.checked()));
+    return outcome(best, SeriesCandidates.report(search, best.checked()));
   }
 
   /** A recipe trained without the validation rows, and then as the model is to be. */

@@ -12,9 +12,9 @@ import dev.backprop.core.internal.options.Choice;
 import dev.backprop.core.internal.options.Node;
 import dev.backprop.core.internal.pipeline.Settings;
 import dev.backprop.core.internal.search.Candidates;
+import dev.backprop.core.internal.search.Ensemble;
 import dev.backprop.core.internal.search.EnsembleSelection;
 import dev.backprop.core.internal.search.NetworkCandidate;
-import dev.backprop.core.internal.search.Ranking;
 import dev.backprop.core.internal.search.Search;
 import dev.backprop.core.internal.signals.Channels;
 import dev.backprop.core.internal.signals.Features;
@@ -27,12 +27,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
-/** A run on signals. Where the pipeline leaves them open, it picks the transforms by validation. */
-final class SignalRun {
+/** Signals. Where the pipeline leaves the transforms open, it offers several chains of them. */
+final class SignalTask implements LearningTask, LearningTask.Choices<SignalTask.Attempt> {
   /** The features of all the signals then take about 400 MB. */
   private static final double MAX_VALUES = 5e7;
 
@@ -51,50 +50,76 @@ final class SignalRun {
   private final RunContext context;
   private final SplitData problem;
   private final Channels channels;
+  private final Optional<List<Choice<Transform>>> statedTransforms;
+
+  /** Kept apart from the search, which forgets the losers. */
+  private final List<Candidate> tried = new ArrayList<>();
 
   /** Some transforms, and the networks that were trained after them. */
-  private record Attempt(List<Choice<Transform>> transforms, FeatureStage frame, Search search) {
+  record Attempt(List<Choice<Transform>> transforms, FeatureStage frame, Ensemble ensemble) {
     Blend blend() {
-      return search.blend();
+      return ensemble.blend();
     }
   }
 
-  private SignalRun(RunContext context) {
+  SignalTask(RunContext context) {
+    statedTransforms = context.plan.settings().signals().orElseThrow().transform();
     this.context = context;
-    problem = TableRun.load(context);
+    problem = TableTask.load(context);
     channels = new Channels(problem, context::note);
   }
 
-  static Outcome run(RunContext context) {
-    return new SignalRun(context).run();
+  @Override
+  public Outcome stated() {
+    return outcome(
+        attempt(statedTransforms.orElse(List.of()), prepared -> Ensemble.stated(context, prepared)),
+        List.of());
   }
 
-  private Outcome run() {
-    Settings.Signals stated = context.plan.settings().signals().orElseThrow();
-    boolean chooses = context.chooses(problem.partition().heldOut(0).size() > 0);
-    List<Candidate> tried = new ArrayList<>();
-    Ranking<Attempt> ranking = new Ranking<>();
-    for (List<Choice<Transform>> transforms :
-        stated.transform().map(List::of).orElseGet(() -> chooses ? chains() : List.of(List.of()))) {
-      Attempt attempt =
-          tried.isEmpty() ? attempt(transforms, chooses) : unlessCancelled(transforms);
-      if (attempt == null) {
-        break;
-      }
-      double error = attempt.search().error();
-      tried.add(new Candidate(describe(transforms), error, 0));
-      ranking.add(attempt, error, 0);
-      if (convolves(transforms) && ranking.best(any -> true).equals(attempt)) {
-        ranking.add(
-            attempt,
-            error,
-            StrictMath.expm1(-PRIOR / Math.sqrt(problem.training().size())) * Math.abs(error));
-      }
-      ranking.forgetLosers();
-    }
-    Attempt chosen = ranking.best(any -> true);
+  @Override
+  public Optional<Choices<?>> choices() {
+    return problem.partition().heldOut(0).size() > 0 ? Optional.of(this) : Optional.empty();
+  }
 
-    return TableRun.outcome(
+  @Override
+  public void offerTo(Search<Attempt> search) {
+    for (List<Choice<Transform>> transforms :
+        statedTransforms.map(List::of).orElseGet(this::chains)) {
+      search
+          .attempt(() -> attempt(transforms, this::ensemble))
+          .ifPresent(attempt -> judge(attempt, search));
+    }
+  }
+
+  private Ensemble ensemble(PreparedData prepared) {
+    return Ensemble.among(
+        prepared.inputs().width() > WIDE ? linear(prepared) : Candidates.few(prepared),
+        context,
+        prepared);
+  }
+
+  private void judge(Attempt attempt, Search<Attempt> search) {
+    double error = attempt.ensemble().error();
+    tried.add(new Candidate(describe(attempt.transforms()), error, 0));
+    search.add(attempt, error, 0);
+    if (convolves(attempt.transforms()) && search.best().equals(attempt)) {
+      search.add(
+          attempt,
+          error,
+          StrictMath.expm1(-PRIOR / Math.sqrt(problem.training().size())) * Math.abs(error));
+    }
+    search.forgetLosers();
+  }
+
+  @Override
+  public Outcome conclude(Search<Attempt> search) {
+    Attempt chosen = search.best();
+    return outcome(chosen, EnsembleSelection.withOneWinner(tried, describe(chosen.transforms())));
+  }
+
+  private Outcome outcome(Attempt chosen, List<Candidate> candidates) {
+
+    return TableOutcomes.of(
         context,
         chosen.blend(),
         chosen
@@ -103,7 +128,7 @@ final class SignalRun {
             .judged(
                 HeldOut.calibration(chosen.blend().heldOut(), chosen.blend().weights()), List.of()),
         settings(chosen.blend(), chosen.transforms()),
-        chooses ? EnsembleSelection.withOneWinner(tried, describe(chosen.transforms())) : List.of(),
+        candidates,
         problem);
   }
 
@@ -114,15 +139,6 @@ final class SignalRun {
         Optional.of(
             new Settings.Signals(
                 Optional.of(transforms), stated.window(), stated.hop(), stated.recording())));
-  }
-
-  private @Nullable Attempt unlessCancelled(List<Choice<Transform>> transforms) {
-    try {
-      Attempt attempt = attempt(transforms, true);
-      return context.isCancelled() ? null : attempt;
-    } catch (CancellationException e) {
-      return null;
-    }
   }
 
   private List<List<Choice<Transform>>> chains() {
@@ -162,7 +178,8 @@ final class SignalRun {
         : transforms.stream().map(Choice::name).collect(joining(", "));
   }
 
-  private Attempt attempt(List<Choice<Transform>> transforms, boolean chooses) {
+  private Attempt attempt(
+      List<Choice<Transform>> transforms, Function<PreparedData, Ensemble> training) {
     Features features;
     PreparedData prepared;
     try (Workers workers = new Workers(context.threads)) {
@@ -182,15 +199,7 @@ final class SignalRun {
               features.problem(),
               blend -> Blend.recorded(blend.model(features), settings(blend, transforms)));
     }
-    return new Attempt(
-        transforms,
-        features,
-        chooses
-            ? Search.among(
-                prepared.inputs().width() > WIDE ? linear(prepared) : Candidates.few(prepared),
-                context,
-                prepared)
-            : Search.stated(context, prepared));
+    return new Attempt(transforms, features, training.apply(prepared));
   }
 
   /** The right weight decay falls as the rows grow, and rises with the features. */

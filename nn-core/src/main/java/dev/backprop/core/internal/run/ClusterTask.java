@@ -40,8 +40,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A run on rows that lie elsewhere. Only their statistics and gradients come here. */
-final class ClusterRun {
+/** Rows that lie elsewhere. Only their statistics and gradients come here. */
+final class ClusterTask implements LearningTask {
   private static final List<String> UNSUPPORTED =
       List.of(
           "test",
@@ -61,7 +61,7 @@ final class ClusterRun {
   private final Cluster cluster;
   private final Settings settings;
 
-  ClusterRun(RunContext context, Cluster cluster) {
+  ClusterTask(RunContext context, Cluster cluster) {
     this.context = context;
     this.cluster = cluster;
     settings = context.plan.settings();
@@ -79,7 +79,13 @@ final class ClusterRun {
     faults.throwIfAny();
   }
 
-  Outcome run() {
+  @Override
+  public Optional<Choices<?>> choices() {
+    return Optional.empty();
+  }
+
+  @Override
+  public Outcome stated() {
     Dataset data = settings.data().plugin();
     Roles roles = Roles.of(context.plan, data.schema(), Columns.of(data), this::haveTwoValues);
     Split split =

@@ -1,0 +1,35 @@
+package dev.backprop.core.internal.search;
+
+import dev.backprop.core.Candidate;
+import dev.backprop.core.internal.training.Blend;
+import dev.backprop.core.internal.training.PreparedData;
+import dev.backprop.core.internal.training.RunContext;
+import java.util.List;
+
+/**
+ * Trains candidates on some prepared data, and blends those that help on held-out rows. Without
+ * candidates it trains the networks that the pipeline states.
+ *
+ * @param error see {@link HeldOutErrors}; 0 if nothing was chosen
+ * @param report each candidate's error and weight
+ */
+public record Ensemble(Blend blend, double error, List<Candidate> report) {
+  public static Ensemble stated(RunContext context, PreparedData prepared) {
+    return new Ensemble(
+        Blend.of(prepared, context.fit(prepared, context.plan.settings().members(), false)),
+        0,
+        List.of());
+  }
+
+  public static Ensemble among(
+      List<NetworkCandidate> candidates, RunContext context, PreparedData prepared) {
+    EnsembleSelection selection =
+        new EnsembleSelection(
+            prepared,
+            context.fit(
+                prepared,
+                candidates.stream().map(each -> each.within(context.plan)).toList(),
+                true));
+    return new Ensemble(selection.blend(), selection.error(), selection.report());
+  }
+}

@@ -194,7 +194,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <excludeGroupIds>dev.backprop,com.google.inject,tools.jackson.jr,org.ow2.asm,org.hipparchus,de.siegmar,info.picocli,ch.randelshofer,aopalliance</excludeGroupIds>
+              <excludeGroupIds>dev.backprop,com.google.inject,tools.jackson.jr,tools.jackson.core,org.ow2.asm,org.hipparchus,de.siegmar,info.picocli,ch.randelshofer,aopalliance</excludeGroupIds>
               <excludeArtifactIds>aalto-xml</excludeArtifactIds>
               <silent>true</silent>
               <outputDirectory>${project.build.directory}/spark-home/jars</outputDirectory>

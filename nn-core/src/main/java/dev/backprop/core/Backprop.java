@@ -29,6 +29,7 @@ import dev.backprop.core.internal.plugin.WiringFaults;
 import dev.backprop.core.internal.run.Runs;
 import dev.backprop.core.internal.run.WarmStartSettings;
 import dev.backprop.core.internal.training.Resources;
+import dev.backprop.runtime.internal.kernel.KernelLease;
 import dev.backprop.runtime.internal.kernel.KernelPath;
 import dev.backprop.runtime.internal.kernel.Machine;
 import dev.backprop.runtime.internal.table.GivenTable;
@@ -60,6 +61,7 @@ public final class Backprop implements AutoCloseable {
   private final Runs runs;
   private final Trials trials;
   private final Resources resources;
+  private final KernelLease kernels = new KernelLease();
 
   @Inject
   Backprop(Plugins plugins, Runs runs, Trials trials, Resources resources) {
@@ -275,6 +277,7 @@ public final class Backprop implements AutoCloseable {
 
   @Override
   public void close() {
+    kernels.close();
     plugins.close();
   }
 

@@ -280,6 +280,11 @@ public final class Model {
     arrays.predict(rows, answers);
   }
 
+  /** As {@link #predict(double[][], double[][])}, where the rows follow each other in one array. */
+  public void predict(float[] rows, float[] answers) {
+    arrays.predict(rows, answers);
+  }
+
   /**
    * Predicts from raw values by column name: numbers, text, dates and times, and null for a missing
    * one. Text is read as the training file was. Other names are ignored.

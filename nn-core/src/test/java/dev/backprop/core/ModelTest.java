@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import com.google.common.io.Resources;
 import dev.backprop.api.InputException;
 import dev.backprop.api.Table;
 import java.io.ByteArrayInputStream;
@@ -138,6 +139,18 @@ class ModelTest {
     Model signals = Model.load(getClass().getResourceAsStream("version-2-signals.model"));
     assertThat(signals.predict(signal).probabilities().get("sine"))
         .isCloseTo(2.6489e-29, withinPercentage(1));
+  }
+
+  @Test
+  void aModelOfVersionThreeOpensAndIsWrittenAgainByteForByte() throws IOException {
+    byte[] stored = Resources.toByteArray(getClass().getResource("version-3.model"));
+    Model model = Model.load(new ByteArrayInputStream(stored));
+    assertThat(model.predict(Map.of("born", "3/4/55", "size", "2,500 kg", "town", "a")).value())
+        .isCloseTo(8.7822015, within(1e-5));
+    ByteArrayOutputStream again = new ByteArrayOutputStream();
+    model.save(again);
+    assertThat(new String(again.toByteArray(), StandardCharsets.ISO_8859_1))
+        .isEqualTo(new String(stored, StandardCharsets.ISO_8859_1));
   }
 
   @Test

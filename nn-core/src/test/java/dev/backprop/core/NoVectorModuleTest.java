@@ -19,6 +19,25 @@ class NoVectorModuleTest {
   }
 
   @Test
+  void aLongJobSaysOnceWhichOptionWouldHelp() {
+    double[][] x = Fixtures.random(1, 2000, 200);
+    Pipeline job =
+        Pipeline.of(x, Fixtures.labels(x, 3))
+            .split(0, 0)
+            .set("network.hidden=[200]")
+            .set("training.trainer=adam");
+    try (Warnings warnings = new Warnings()) {
+      Fixtures.train(job.epochs(1));
+      assertThat(warnings.messages()).isEmpty();
+      Fixtures.train(job.epochs(45));
+      assertThat(warnings.messages())
+          .singleElement()
+          .asString()
+          .endsWith("--add-modules jdk.incubator.vector");
+    }
+  }
+
+  @Test
   void insistingOnVectorKernelsNamesTheOption() {
     try (Backprop backprop = Backprop.builder().kernels(Kernels.VECTOR).build()) {
       assertThatThrownBy(() -> backprop.train(Pipeline.of("xor")))

@@ -94,6 +94,11 @@ public final class Predictor {
     return answers;
   }
 
+  /** As {@link #predict(double[][])}, where the rows follow each other in the caller's arrays. */
+  public void predict(float[] rows, float[] answers) {
+    loaded.arrays().predict(rows, answers);
+  }
+
   /**
    * As {@link #predict(Table)} for one row of raw values: numbers, text, dates, and null for a
    * missing one.

@@ -4,7 +4,6 @@ import dev.backprop.api.TransferFunction;
 import dev.backprop.core.Backprop;
 import dev.backprop.core.Kernels;
 import dev.backprop.core.PluginBinder;
-import dev.backprop.core.Precision;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
@@ -92,17 +91,7 @@ public class ActivationBenchmark {
     Function<String, Epochs> using =
         function ->
             new Epochs(
-                settings,
-                new Workload(
-                    Workload.shape(shape),
-                    function,
-                    "sigmoid",
-                    "squared",
-                    trainer,
-                    0.001,
-                    64,
-                    ROWS,
-                    Precision.FLOAT32));
+                settings, Workload.chain(shape, function, "sigmoid", "squared", trainer, ROWS));
     for (String other : List.of("tanh", "relu", "gelu", "atan", "cosine")) {
       Epochs others = using.apply(other);
       IntStream.range(0, EPOCHS_OF_OTHERS).forEach(epoch -> others.next());

@@ -3,7 +3,6 @@ package dev.backprop.bench;
 import dev.backprop.core.Backprop;
 import dev.backprop.core.Kernels;
 import dev.backprop.core.Model;
-import dev.backprop.core.Precision;
 import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
@@ -40,17 +39,7 @@ public class KernelBenchmark {
   @Setup
   public void prepare() {
     Function<String, Workload> by =
-        trainer ->
-            new Workload(
-                Workload.shape(shape),
-                "relu",
-                "softmax",
-                "cross-entropy",
-                trainer,
-                0.001,
-                64,
-                ROWS,
-                Precision.FLOAT32);
+        trainer -> Workload.chain(shape, "relu", "softmax", "cross-entropy", trainer, ROWS);
     Backprop.Builder settings = Backprop.builder().kernels(kernels).threads(1);
     adam = new Epochs(settings, by.apply("adam"));
     backprop = new Epochs(settings, by.apply("sgd"));

@@ -1,14 +1,15 @@
 package dev.backprop.bench;
 
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Floats;
 import dev.backprop.core.Backprop;
 import dev.backprop.core.Kernels;
 import dev.backprop.core.Model;
 import dev.backprop.core.Pipeline;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.function.Function;
-import java.util.stream.IntStream;
+import java.util.List;
 
 /**
  * Measures one workload in a JVM of its own, and prints its rows, or its fits, a second and its
@@ -36,38 +37,42 @@ public final class Lap {
                 backprop, workload, Double.parseDouble(row.text("expected_error").substring(1))));
         return;
       }
-      Pipeline pipeline = workload.pipeline();
+      Pipeline pipeline = workload.pipeline(backprop);
       Model model = backprop.train(pipeline.epochs(row.integer("check_epochs"))).model();
       double rate =
           workload.trainer().equals("none")
-              ? predicting(model, workload)
+              ? (workload.batch() == 1
+                  ? predictingSingly(model, workload)
+                  : predictingInBulk(model, workload))
               : Stopwatch.training(backprop, pipeline, workload.rows());
       System.out.println(rate + "\t" + workload.error(model));
     }
   }
 
-  private static double predicting(Model model, Workload workload) {
+  private static double predictingSingly(Model model, Workload workload) {
     double[][] inputs = workload.inputs();
     double[][] answers = model.predict(inputs);
-    Function<double[][], double[][][]> batched =
-        rows ->
-            IntStream.iterate(0, from -> from < rows.length, from -> from + workload.batch())
-                .mapToObj(from ->
-                    Arrays.copyOfRange(rows, from, Math.min(rows.length, from + workload.batch())))
-                .toArray(double[][][]::new);
-    double[][][] inputBatches = batched.apply(inputs);
-    double[][][] answerBatches = batched.apply(answers);
-    Stopwatch stopwatch = new Stopwatch();
-    do {
-      if (workload.batch() == 1) {
-        predictEach(model, inputs, answers);
-      } else {
-        for (int batch = 0; batch < inputBatches.length; batch++) {
-          model.predict(inputBatches[batch], answerBatches[batch]);
-        }
-      }
-    } while (!stopwatch.passed(inputs.length));
-    return stopwatch.rowsPerSecond();
+    return Stopwatch.repeating(inputs.length, () -> predictEach(model, inputs, answers));
+  }
+
+  /** From flat arrays of floats, as the peers are given. */
+  private static double predictingInBulk(Model model, Workload workload) {
+    List<float[]> batches =
+        Lists.partition(List.of(workload.inputs()), workload.batch()).stream()
+            .map(rows ->
+                Floats.toArray(Doubles.asList(Doubles.concat(rows.toArray(double[][]::new)))))
+            .toList();
+    List<float[]> answers =
+        batches.stream()
+            .map(rows -> new float[rows.length / workload.shape().get(0) * workload.outputs()])
+            .toList();
+    return Stopwatch.repeating(
+        workload.rows(),
+        () -> {
+          for (int batch = 0; batch < batches.size(); batch++) {
+            model.predict(batches.get(batch), answers.get(batch));
+          }
+        });
   }
 
   private static void predictEach(Model model, double[][] inputs, double[][] answers) {

@@ -36,6 +36,14 @@ final class Stopwatch {
     return best;
   }
 
+  static double repeating(int rows, Runnable pass) {
+    Stopwatch stopwatch = new Stopwatch();
+    do {
+      pass.run();
+    } while (!stopwatch.passed(rows));
+    return stopwatch.rowsPerSecond();
+  }
+
   /**
    * Trains with the whole loop of epochs, as a program would, until the measurement is complete.
    */

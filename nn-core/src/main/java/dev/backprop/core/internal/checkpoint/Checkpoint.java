@@ -33,7 +33,7 @@ public record Checkpoint(
   private record Stored(
       Map<String, Object> pipeline,
       Map<String, Object> settings,
-      long data,
+      String data,
       List<StoredArray> arrays,
       long bytes) {}
 
@@ -57,7 +57,7 @@ public record Checkpoint(
         listed.stream().mapToLong(array -> array.length() * (array.float32() ? 4L : 8L)).sum();
     return ModelFile.write(
         model,
-        Json.object(new Stored(pipeline, settings, data, listed, bytes)),
+        Json.object(new Stored(pipeline, settings, Long.toString(data), listed, bytes)),
         bytes,
         out -> {
           for (int index = 0; index < arrays.size(); index++) {
@@ -99,7 +99,11 @@ public record Checkpoint(
           Map<Column, Boolean> inputs = new LinkedHashMap<>();
           description.inputs().forEach(input -> inputs.put(input.column(), input.used()));
           return new Checkpoint(
-              stored.pipeline(), stored.settings(), stored.data(), inputs, networks);
+              stored.pipeline(),
+              stored.settings(),
+              Long.parseLong(stored.data()),
+              inputs,
+              networks);
         });
   }
 }

@@ -39,9 +39,13 @@ final class BlockLoader {
       return;
     }
     inputs.run(examples.array(), 1, examples.width(), order, first, rows);
-    targets.run(examples.array(), 1 + inputCount, examples.width(), order, first, rows);
+    loadTargets(examples, order, first, rows);
     if (cache != null) {
       cache.keep(first, panels, inputsAt, targetsAt);
     }
+  }
+
+  void loadTargets(Examples examples, int[] order, int first, int rows) {
+    targets.run(examples.array(), 1 + inputCount, examples.width(), order, first, rows);
   }
 }

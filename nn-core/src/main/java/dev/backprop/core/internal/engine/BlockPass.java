@@ -30,6 +30,8 @@ final class BlockPass {
   private final BackwardPass backward;
   private final Product[] toGradient;
   private final @Nullable Workers helpers;
+  private final @Nullable SparseLayer sparse;
+  private final Layout layout;
   private final int outputsAt;
   private final int targetsAt;
   private final int lossAt;
@@ -46,6 +48,7 @@ final class BlockPass {
   private int layerInHand;
   private int rowsInHand;
   private boolean accumulates;
+  private RealArray gradientInHand;
   private final Workers.Job layerGradient = (task, worker) -> findLayerGradient();
   private final Runnable nextStretch = this::runNextStretch;
 
@@ -55,7 +58,15 @@ final class BlockPass {
    */
   record Help(Workers workers, KernelContext processor) {}
 
-  /** With {@code ofInputs}, it also finds the slopes with respect to the inputs. */
+  /** How a pass treats the inputs. */
+  enum Inputs {
+    PANEL,
+    /** In a panel, and it also finds the slopes with respect to them. */
+    PANEL_WITH_SLOPES,
+    /** Through a {@link SparseLayer}, if the network allows. */
+    SPARSE
+  }
+
   BlockPass(
       KernelContext processor,
       Criterion criterion,
@@ -63,10 +74,12 @@ final class BlockPass {
       int rows,
       Masks masks,
       @Nullable Help help,
-      boolean ofInputs) {
+      Inputs way) {
+    boolean ofInputs = way == Inputs.PANEL_WITH_SLOPES;
+    gradientInHand = weights;
     this.masks = masks;
     helpers = help == null ? null : help.workers();
-    Layout layout = criterion.layout();
+    layout = criterion.layout();
     Value loss = criterion.weightedLoss();
     ForwardCompiler ahead =
         new ForwardCompiler(
@@ -114,6 +127,21 @@ final class BlockPass {
                   layer.units());
             })
             .toArray(Product[]::new);
+    sparse =
+        backward.deltas.stream()
+            .filter(deltas ->
+                way == Inputs.SPARSE
+                    && isFirst(deltas.layer())
+                    && SparseLayer.suits(criterion)
+                    && graph.beginsWith(deltas.layer()))
+            .map(
+                deltas -> new SparseLayer(processor, graph, deltas.layer(), weights, deltas.rows()))
+            .findAny()
+            .orElse(null);
+  }
+
+  private boolean isFirst(Layout.Layer layer) {
+    return layer.at() == layout.layers().getFirst().at();
   }
 
   /**
@@ -122,6 +150,7 @@ final class BlockPass {
    */
   double gradient(
       Examples examples, int[] order, int from, int to, RealArray gradient, double share) {
+    gradientInHand = gradient;
     for (int index = 0; index < toGradient.length; index++) {
       backward.deltas.get(index).toRows().setFactor(share);
       toGradient[index].redirect(gradient.array());
@@ -204,9 +233,15 @@ final class BlockPass {
 
   /** Runs one block, and returns the sum of its losses. */
   double forward(Examples examples, int[] order, int first, int rows, boolean learning) {
-    loader.load(examples, order, first, rows);
     masks.fill(maskPlaces, examples, order, first, rows, learning);
-    graph.run(rows);
+    if (sparse == null) {
+      loader.load(examples, order, first, rows);
+      graph.run(rows);
+    } else {
+      loader.loadTargets(examples, order, first, rows);
+      sparse.nets(examples.sparse(), order, first, rows);
+      graph.runFromFirstNets(rows);
+    }
     return graph.sum(lossAt, lossUnits, rows);
   }
 
@@ -221,7 +256,10 @@ final class BlockPass {
 
   private void finishLayer() {
     Layout.Layer layer = backward.deltas.get(layerInHand).layer();
-    if (helpers != null
+    if (sparse != null && isFirst(layer)) {
+      sparse.gradient(gradientInHand, accumulates);
+      runNextStretch();
+    } else if (helpers != null
         && !backward.isEmpty(layerInHand + 1)
         && (long) rowsInHand * layer.inputs() * layer.units() >= WORK_FOR_A_HELPER) {
       helpers.run(1, layerGradient, nextStretch);

@@ -1,5 +1,6 @@
 package dev.backprop.core.internal.engine;
 
+import com.google.common.base.Suppliers;
 import dev.backprop.api.InputException;
 import dev.backprop.runtime.internal.codegen.Precision;
 import dev.backprop.runtime.internal.compiler.CompiledGraph;
@@ -7,6 +8,7 @@ import dev.backprop.runtime.internal.kernel.KernelContext;
 import dev.backprop.runtime.internal.kernel.RealArray;
 import java.util.Locale;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,14 @@ import org.jspecify.annotations.Nullable;
 public final class Examples {
   /** The most values that one array can hold, less the padding. */
   private static final int MAX_VALUES = Integer.MAX_VALUE - 64;
+
+  /** Inputs are sparse if at most one in this many is not zero. */
+  private static final int SPARSE = 8;
+
+  /** With fewer inputs than this, a product is as quick as looking their weights up. */
+  private static final int LEAST_SPARSE_INPUTS = 128;
+
+  private static final int SAMPLED_ROWS = 256;
 
   private final Precision precision;
   private final RealArray store;
@@ -26,6 +36,9 @@ public final class Examples {
 
   private final @Nullable PanelCache cache;
 
+  /** The −1 and the inputs of every stored row, listed when they are first wanted. */
+  private final Supplier<SparseRows> sparse;
+
   public Examples(Precision precision, int rows, int inputs, int outputs, boolean weighted) {
     this(
         precision,
@@ -33,7 +46,8 @@ public final class Examples {
         RealArray.of(precision, weighted ? rows : 0),
         inputs,
         outputs,
-        IntStream.range(0, rows).toArray());
+        IntStream.range(0, rows).toArray(),
+        null);
   }
 
   private Examples(
@@ -42,7 +56,14 @@ public final class Examples {
       RealArray weights,
       int inputs,
       int outputs,
-      int[] natural) {
+      int[] natural,
+      @Nullable Supplier<SparseRows> shared) {
+    int width = 1 + inputs + outputs;
+    sparse =
+        shared != null
+            ? shared
+            : Suppliers.memoize(
+                () -> SparseRows.of(store, precision, natural.length, 1 + inputs, width));
     this.precision = precision;
     this.store = store;
     this.weights = weights;
@@ -74,7 +95,8 @@ public final class Examples {
         weights,
         inputs,
         outputs,
-        IntStream.range(0, rows()).filter(test).map(position -> natural[position]).toArray());
+        IntStream.range(0, rows()).filter(test).map(position -> natural[position]).toArray(),
+        sparse);
   }
 
   public int rows() {
@@ -105,6 +127,24 @@ public final class Examples {
   @Nullable PanelCache cacheFor(int[] order, int first, int count) {
     boolean whole = count == CompiledGraph.MAX_ROWS && first % count == 0;
     return whole && order == natural ? cache : null;
+  }
+
+  /** Whether nearly all the inputs are zero, judged by rows spread over these examples. */
+  boolean areSparse() {
+    if (inputs < LEAST_SPARSE_INPUTS) {
+      return false;
+    }
+    int sampled = Math.min(rows(), SAMPLED_ROWS);
+    long count = 0;
+    for (long index = 0; index < sampled; index++) {
+      count +=
+          SparseRows.count(store, natural[(int) (index * rows() / sampled)] * width() + 1, inputs);
+    }
+    return count * SPARSE <= (long) sampled * inputs;
+  }
+
+  SparseRows sparse() {
+    return sparse.get();
   }
 
   double[] inputs(int row) {

@@ -55,6 +55,10 @@ final class Masks {
     beginEpoch(1);
   }
 
+  boolean dropUnits() {
+    return !pools.isEmpty();
+  }
+
   void beginEpoch(int epoch) {
     epochSeed = Seeds.DROPOUT.key(seed, epoch);
   }

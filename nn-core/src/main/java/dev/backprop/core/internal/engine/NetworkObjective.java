@@ -58,6 +58,17 @@ public class NetworkObjective implements Objective {
   private boolean examplePassIsStale;
   private @Nullable Interceptor interceptor;
 
+  /** Whether the parameters are still those that this epoch began with. */
+  private boolean unchangedInEpoch;
+
+  /** Whether this epoch took the gradient of all the rows before it changed a parameter. */
+  private boolean beganWithGradient;
+
+  /** The loss of the present parameters, if their gradient over all the rows lies ready; or NaN. */
+  private double readyLoss = Double.NaN;
+
+  private @Nullable RealArray readyGradient;
+
   /** Stands around each example's step. It takes the step by calling {@code take}, for its loss. */
   public interface Interceptor {
     double step(int position, double learningRate, double momentum, DoubleSupplier take);
@@ -138,7 +149,7 @@ public class NetworkObjective implements Objective {
 
       @Override
       public void write(double[] values) {
-        examplePassIsStale = true;
+        changed();
         layout.write(values, store);
       }
     };
@@ -151,7 +162,38 @@ public class NetworkObjective implements Objective {
 
   @Override
   public double computeGradient() {
+    beganWithGradient |= unchangedInEpoch;
+    if (readyGradient != null && !Double.isNaN(readyLoss)) {
+      store(GRADIENT).copyFrom(readyGradient);
+      return readyLoss;
+    }
     return shards.gradient(examples, examples.natural, 0, rows());
+  }
+
+  /**
+   * As {@link #loss(double[])}, at the end of an epoch. If the next one will begin by taking the
+   * gradient of all the rows, that pass is made now, since it gives the loss too.
+   */
+  public double lossAfterEpoch(double[] meanSquares) {
+    if (!beganWithGradient || meanSquares.length > 0 || masks.dropUnits()) {
+      return loss(meanSquares);
+    }
+    if (readyGradient == null) {
+      readyGradient = processor.store(layout.length());
+    }
+    readyLoss = shards.gradientInto(readyGradient, examples, examples.natural, 0, rows());
+    return readyLoss;
+  }
+
+  /** Precedes whatever may change the parameters, other than a classic step. */
+  private void changed() {
+    examplePassIsStale = true;
+    forgetGradient();
+  }
+
+  private void forgetGradient() {
+    unchangedInEpoch = false;
+    readyLoss = Double.NaN;
   }
 
   @Override
@@ -161,6 +203,7 @@ public class NetworkObjective implements Objective {
 
   @Override
   public double descend(int from, int to, double learningRate, double momentum) {
+    forgetGradient();
     if (!takesClassicSteps()) {
       return descendInBatchesOfOne(from, to, learningRate, momentum);
     }
@@ -227,8 +270,7 @@ public class NetworkObjective implements Objective {
 
   @Override
   public Update compile(String rule) {
-    return shards.rule(
-        rule, Set.of(PARAMETERS, GRADIENT), this::store, () -> examplePassIsStale = true);
+    return shards.rule(rule, Set.of(PARAMETERS, GRADIENT), this::store, this::changed);
   }
 
   @Override
@@ -266,7 +308,14 @@ public class NetworkObjective implements Objective {
   private BlockPass ownPass() {
     if (ownPass == null) {
       ownPass =
-          new BlockPass(processor, criterion, weights, CompiledGraph.MAX_ROWS, masks, null, false);
+          new BlockPass(
+              processor,
+              criterion,
+              weights,
+              CompiledGraph.MAX_ROWS,
+              masks,
+              null,
+              BlockPass.Inputs.PANEL);
     }
     return ownPass;
   }
@@ -274,7 +323,9 @@ public class NetworkObjective implements Objective {
   @Override
   public double[] inputGradient(int position) {
     if (inputPass == null) {
-      inputPass = new BlockPass(processor, criterion, weights, 1, masks, null, true);
+      inputPass =
+          new BlockPass(
+              processor, criterion, weights, 1, masks, null, BlockPass.Inputs.PANEL_WITH_SLOPES);
     }
     inputPass.gradient(
         examples, order(position, position + 1), position, position + 1, store(SPARE), 1);
@@ -295,6 +346,8 @@ public class NetworkObjective implements Objective {
   public void beginEpoch(int number) {
     epoch = number;
     masks.beginEpoch(number);
+    unchangedInEpoch = true;
+    beganWithGradient = false;
   }
 
   /** For each hidden layer, the share of some examples at which each unit's function is flat. */
@@ -362,7 +415,7 @@ public class NetworkObjective implements Objective {
 
   /** Goes back to the parameters that were last set aside. */
   public void restoreParameters() {
-    examplePassIsStale = true;
+    changed();
     weights.copyFrom(store(KEPT));
   }
 
@@ -382,7 +435,7 @@ public class NetworkObjective implements Objective {
 
   /** Exchanges the parameters with their running mean. */
   public void swapWithMean() {
-    examplePassIsStale = true;
+    changed();
     store(SPARE).copyFrom(weights);
     weights.copyFrom(store(MEAN));
     store(MEAN).copyFrom(store(SPARE));

@@ -33,7 +33,9 @@ final class Shards {
   private final Criterion criterion;
   private final Layout layout;
   private final RealArray weights;
+  private final RealArray gradient;
   private final Masks masks;
+  private final BlockPass.Inputs inputs;
   private final Workers workers;
   private final Runnable cancellation;
   private final KernelContext[] processors;
@@ -74,11 +76,13 @@ final class Shards {
     this.workers = workers;
     this.cancellation = cancellation;
     examples = training;
+    inputs = training.areSparse() ? BlockPass.Inputs.SPARSE : BlockPass.Inputs.PANEL;
     processors = new KernelContext[workers.threads()];
     Arrays.setAll(processors, worker -> worker == 0 ? processor : processor.sibling());
     // The last are for a job of one shard, which leaves the other threads free to help.
     passes = new BlockPass[workers.threads() + 1][CompiledGraph.MAX_ROWS / KernelContext.PADDING];
     squares = new double[MAX_SHARDS][criterion.targets().width()];
+    this.gradient = gradient;
     gradients.add(gradient);
     add =
         new UpdateKernel(
@@ -103,6 +107,13 @@ final class Shards {
 
   /** Returns the mean loss, and leaves its gradient in the gradient store. */
   double gradient(Examples examples, int[] order, int from, int to) {
+    return gradientInto(gradient, examples, order, from, to);
+  }
+
+  /** As {@link #gradient}, into another store. */
+  double gradientInto(RealArray sum, Examples examples, int[] order, int from, int to) {
+    gradients.set(0, sum);
+    add.redirect(0, sum);
     plan(examples, order, from, to);
     while (gradients.size() < count) {
       gradients.add(processors[0].store(layout.length()));
@@ -163,7 +174,7 @@ final class Shards {
               (size + 1) * KernelContext.PADDING,
               masks,
               helped ? new BlockPass.Help(workers, processors[1]) : null,
-              false);
+              inputs);
       passes[owner][size] = pass;
     }
     if (withGradient) {

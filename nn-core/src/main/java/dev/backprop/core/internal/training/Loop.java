@@ -174,7 +174,7 @@ final class Loop {
     }
     boolean measures =
         rules.error() > 0 || (keepsBest && validation.isEmpty() && monitored.isEmpty());
-    double training = measures ? sound(objective.loss(meanSquares), limit, number) : met;
+    double training = measures ? sound(objective.lossAfterEpoch(meanSquares), limit, number) : met;
     double judged =
         monitored.isPresent()
             ? monitored.get().figure().getAsDouble()

@@ -6,9 +6,40 @@ import dev.backprop.runtime.internal.codegen.Precision;
 import dev.backprop.runtime.internal.codegen.Program;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
 class WarmUpTest {
+  @Test
+  void abandoningEndsTheThreadAndLetsAKernelEarnAnotherWarmUp() throws InterruptedException {
+    AtomicReference<Thread> warming = new AtomicReference<>();
+    CountDownLatch began = new CountDownLatch(1);
+    Kernel slow =
+        Kernel.of(
+            Precision.FLOAT32,
+            "abandoned",
+            code -> {
+              warming.set(Thread.currentThread());
+              began.countDown();
+              while (!Thread.currentThread().isInterrupted()) {
+                LockSupport.park();
+              }
+            });
+    Kernel waiting = Kernel.of(Precision.FLOAT32, "waiting", code -> {});
+    assertThat(waiting.earnsWarmUp(Kernel.WORTH_WARMING)).isTrue();
+    Call call =
+        new KernelContext(Precision.FLOAT32, KernelPath.AUTO).call("unused", code -> {}, 0, 0);
+    Program.Compiled holder =
+        new Program.Compiled((objects, integers, numbers) -> {}, slot -> false);
+    WarmUp.start(slow, holder, call);
+    assertThat(began.await(60, TimeUnit.SECONDS)).isTrue();
+    WarmUp.start(waiting, holder, call);
+    WarmUp.abandonAll();
+    assertThat(warming.get().isAlive()).isFalse();
+    assertThat(waiting.earnsWarmUp(Kernel.WORTH_WARMING)).isTrue();
+  }
+
   @Test
   void anErrorInOneWarmUpDoesNotStopTheNext() throws InterruptedException {
     for (int attempt = 0; attempt < 2; attempt++) {

@@ -2,6 +2,7 @@ package dev.backprop.runtime.internal.chain;
 
 import dev.backprop.runtime.internal.codegen.Buffer;
 import dev.backprop.runtime.internal.codegen.Code;
+import dev.backprop.runtime.internal.codegen.HotSpot;
 import dev.backprop.runtime.internal.codegen.Index;
 import dev.backprop.runtime.internal.codegen.Real;
 import dev.backprop.runtime.internal.compiler.Activation;
@@ -144,7 +145,7 @@ public final class ExampleCode {
   private void forward(Code code, int index, Index example) {
     Shape layer = layers.get(index);
     Step nets = (part, row, group) -> nets(part, index, row, group);
-    parts(code, index, example, nets, layer.inputs() + 1 <= RowCode.UNROLLED / 3, layer.forward());
+    parts(code, index, example, nets, layer.inputs() + 1 <= HotSpot.UNROLLED / 3, layer.forward());
   }
 
   private void backward(Code code, int index, Index example) {

@@ -185,7 +185,7 @@ public final class Code {
 
   /**
    * Runs the body as a method of its own, which receives one index and shares no other local. It
-   * may hold up to {@link Program#MAX_PART_CALLS} vector operations.
+   * may hold up to {@link HotSpot#MAX_PART_CALLS} vector operations.
    */
   public void part(Index argument, BiConsumer<Code, Index> body) {
     Method part =

@@ -17,19 +17,6 @@ import org.objectweb.asm.commons.Method;
 public final class Program {
   static final Type SELF = Type.getObjectType("dev/backprop/runtime/internal/codegen/Generated");
 
-  /**
-   * At about 95 loads and multiply-adds, the first compiler may run out of registers, and the
-   * method may then never be compiled at all. Tests, which enable assertions, hold parts to this.
-   */
-  static final int MAX_PART_CALLS = 88;
-
-  /**
-   * The JIT inlines a hot method of up to 325 bytes into its caller. Parts that were merged again
-   * in that way would pass its limits and box their vectors, in some runs and not in others, so
-   * each method of vector code is padded beyond that size.
-   */
-  private static final int LEAST_VECTOR_METHOD = 326;
-
   private static final Type OBJECT = Type.getType(Object.class);
   private static final Method CONSTRUCTOR = new Method("<init>", "()V");
 
@@ -88,7 +75,7 @@ public final class Program {
   Method part(Consumer<GeneratorAdapter> body) {
     Method part = new Method("part" + parts++, "([Ljava/lang/Object;[I[DI)V");
     int calls = method(Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC, part, body);
-    assert calls <= MAX_PART_CALLS : "a part has " + calls + " vector operations";
+    assert calls <= HotSpot.MAX_PART_CALLS : "a part has " + calls + " vector operations";
     return part;
   }
 
@@ -139,7 +126,7 @@ public final class Program {
     GeneratorAdapter out = new GeneratorAdapter(access, method, counter);
     out.visitCode();
     body.accept(out);
-    while (calls[0] > 0 && counter.getMinSize() < LEAST_VECTOR_METHOD) {
+    while (calls[0] > 0 && counter.getMinSize() < HotSpot.LEAST_VECTOR_METHOD) {
       out.visitInsn(Opcodes.NOP);
     }
     out.returnValue();

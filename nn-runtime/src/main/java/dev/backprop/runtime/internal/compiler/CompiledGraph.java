@@ -43,6 +43,7 @@ public final class CompiledGraph {
   private final RealArray weights;
   private final ForwardCompiler graph;
   private final boolean training;
+  private final List<Instruction> ahead;
   private final IntConsumer[] forward;
   private final List<Instruction> backward;
 
@@ -66,8 +67,7 @@ public final class CompiledGraph {
     this.graph = graph;
     training = slopes != null;
     stride = graph.panels.stride;
-    List<Instruction> ahead =
-        Loops.simplified(slopes == null ? graph.instructions : slopes.forward, graph.panels);
+    ahead = Loops.simplified(slopes == null ? graph.instructions : slopes.forward, graph.panels);
     backward = slopes == null ? List.of() : Loops.simplified(slopes.backward, graph.panels);
     store = graph.panels.store(processor);
     forward = ahead.stream().map(this::bind).toArray(IntConsumer[]::new);
@@ -83,7 +83,12 @@ public final class CompiledGraph {
     runFrom(0, rows);
   }
 
-  /** As {@link #run}, for a chain whose first nets are already in their panel. */
+  /** Whether the first thing that it computes is a layer's nets, as in any chain. */
+  public boolean beginsWith(Layout.Layer layer) {
+    return ahead.getFirst() instanceof Instruction.Nets nets && nets.layer().equals(layer);
+  }
+
+  /** As {@link #run}, where the nets that it {@link #beginsWith} are already in their panel. */
   public void runFromFirstNets(int rows) {
     runFrom(1, rows);
   }

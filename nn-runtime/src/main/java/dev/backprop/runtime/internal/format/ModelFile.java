@@ -46,7 +46,7 @@ public final class ModelFile {
       @Nullable Map<String, Object> checkpoint,
       long moreBytes,
       Consumer<ByteBuffer> more) {
-    byte[] description = Json.write(Description.of(model, checkpoint)).getBytes(UTF_8);
+    byte[] description = Json.bytes(Description.of(model, checkpoint));
     long size =
         FRAME_BYTES
             + description.length

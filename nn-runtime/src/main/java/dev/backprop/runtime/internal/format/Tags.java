@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.BiMap;
 import com.google.common.collect.ImmutableBiMap;
 import dev.backprop.runtime.internal.util.Json;
+import java.lang.reflect.RecordComponent;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -26,6 +27,14 @@ final class Tags {
   }
 
   Record read(Map<String, Object> object) {
-    return Json.bind(object, requireNonNull(types.get(object.get(KEY)), "an operation is unknown"));
+    Class<? extends Record> type =
+        requireNonNull(types.get(object.get(KEY)), "an operation is unknown");
+    for (RecordComponent component : type.getRecordComponents()) {
+      // Jackson would take it for 0.
+      if (component.getType().isPrimitive() && !object.containsKey(component.getName())) {
+        throw new IllegalArgumentException("the key " + component.getName() + " is missing");
+      }
+    }
+    return Json.bind(object, type);
   }
 }

@@ -1,5 +1,6 @@
 package dev.backprop.runtime.internal.kernel;
 
+import com.google.common.base.Suppliers;
 import dev.backprop.runtime.internal.codegen.Code;
 import dev.backprop.runtime.internal.codegen.Program;
 import dev.backprop.runtime.internal.codegen.Routine;
@@ -55,7 +56,7 @@ public final class Call {
    * much work, and takes over only if its vector form is then measured to be the faster.
    */
   public void offerRival(String key, Consumer<Code> body) {
-    rival = () -> Kernel.of(processor.precision(), key, body);
+    rival = Suppliers.memoize(() -> Kernel.of(processor.precision(), key, body));
   }
 
   /** Runs the kernel, for roughly this many arithmetic operations. */
@@ -85,6 +86,12 @@ public final class Call {
     }
     if (path == KernelPath.PLAIN) {
       routine = plain;
+    } else if (!Machine.hasVectorModule()) {
+      workSinceAsking += work;
+      if (workSinceAsking >= Kernel.WORTH_WARMING) {
+        routine = MissingVectors.count(workSinceAsking) ? plain : routine;
+        workSinceAsking = 0;
+      }
     } else if (kernel.earnsWarmUp(work)) {
       WarmUp.start(kernel, kernel.plain(), this);
     }

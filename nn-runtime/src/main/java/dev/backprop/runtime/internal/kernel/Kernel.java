@@ -1,12 +1,12 @@
 package dev.backprop.runtime.internal.kernel;
 
+import com.google.common.collect.MapMaker;
 import dev.backprop.runtime.internal.codegen.Code;
 import dev.backprop.runtime.internal.codegen.Precision;
 import dev.backprop.runtime.internal.codegen.Program;
 import dev.backprop.runtime.internal.codegen.Routine;
 import dev.backprop.runtime.internal.codegen.Target;
-import java.util.LinkedHashMap;
-import java.util.SequencedMap;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +18,8 @@ final class Kernel {
    */
   static final long WORTH_WARMING = 30_000_000;
 
-  private static final int CACHED_KERNELS = 512;
-  private static final SequencedMap<String, Kernel> CACHE = new LinkedHashMap<>(64, 0.75f, true);
+  /** Those that a call or a {@link KernelLease} still holds. */
+  private static final Map<String, Kernel> IN_USE = new MapMaker().weakValues().makeMap();
 
   private final Precision precision;
   private final Consumer<Code> body;
@@ -36,14 +36,9 @@ final class Kernel {
 
   /** The key names everything that the body's code depends on. The body holds no plugin. */
   static Kernel of(Precision precision, String key, Consumer<Code> body) {
-    synchronized (CACHE) {
-      Kernel kernel =
-          CACHE.computeIfAbsent(precision + " " + key, _ -> new Kernel(precision, body));
-      if (CACHE.size() > CACHED_KERNELS) {
-        CACHE.pollFirstEntry();
-      }
-      return kernel;
-    }
+    Kernel kernel = IN_USE.computeIfAbsent(precision + " " + key, _ -> new Kernel(precision, body));
+    KernelLease.keep(kernel);
+    return kernel;
   }
 
   synchronized Program.Compiled plain() {
@@ -75,6 +70,11 @@ final class Kernel {
   boolean earnsWarmUp(long work) {
     long due = workBeforeWarming.get();
     return due > 0 && workBeforeWarming.compareAndSet(due, due - work) && work >= due;
+  }
+
+  /** After a warm-up that was abandoned, lets the kernel earn another. */
+  void forgetWarmUp() {
+    workBeforeWarming.set(WORTH_WARMING);
   }
 
   /** After a warm-up that gained nothing, allows another one, much later. */

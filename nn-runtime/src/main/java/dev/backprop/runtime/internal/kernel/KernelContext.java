@@ -27,8 +27,7 @@ public final class KernelContext {
               + " jdk.incubator.vector");
     }
     this.precision = precision;
-    this.path =
-        requested == KernelPath.AUTO && !Machine.hasVectorModule() ? KernelPath.PLAIN : requested;
+    path = requested;
   }
 
   /** The least multiple of {@link #PADDING} that holds this many elements. */

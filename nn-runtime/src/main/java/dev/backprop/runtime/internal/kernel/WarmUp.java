@@ -1,5 +1,6 @@
 package dev.backprop.runtime.internal.kernel;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.backprop.runtime.internal.codegen.Program;
 import dev.backprop.runtime.internal.codegen.Routine;
 import java.lang.reflect.Array;
@@ -35,7 +36,7 @@ final class WarmUp {
   private static final int MAX_COPIED_ELEMENTS = 1 << 23;
 
   private static final Deque<WarmUp> PENDING = new ArrayDeque<>();
-  private static boolean running;
+  private static @Nullable Thread running;
 
   private final Kernel kernel;
   private final Routine holder;
@@ -78,17 +79,36 @@ final class WarmUp {
 
   private static synchronized void enqueue(WarmUp warmUp) {
     PENDING.add(warmUp);
-    if (!running) {
-      running = true;
+    if (running == null) {
       Thread thread = new Thread(WarmUp::drain, "backprop-warm-up");
+      running = thread;
       thread.setDaemon(true);
       thread.setContextClassLoader(null);
       thread.start();
     }
   }
 
+  /** Returns when the thread has ended, which it does after the turn that it is taking. */
+  static void abandonAll() {
+    Thread thread;
+    synchronized (WarmUp.class) {
+      thread = running;
+      if (thread == null) {
+        return;
+      }
+      thread.interrupt();
+    }
+    Uninterruptibles.joinUninterruptibly(thread);
+  }
+
   private static synchronized @Nullable WarmUp next() {
-    running = !PENDING.isEmpty();
+    if (Thread.currentThread().isInterrupted()) {
+      PENDING.forEach(warmUp -> warmUp.kernel.forgetWarmUp());
+      PENDING.clear();
+    }
+    if (PENDING.isEmpty()) {
+      running = null;
+    }
     return PENDING.poll();
   }
 

@@ -2,6 +2,7 @@ package dev.backprop.runtime.internal.matrix;
 
 import dev.backprop.runtime.internal.codegen.Buffer;
 import dev.backprop.runtime.internal.codegen.Code;
+import dev.backprop.runtime.internal.codegen.HotSpot;
 import dev.backprop.runtime.internal.codegen.Index;
 import dev.backprop.runtime.internal.codegen.Real;
 import java.util.Arrays;
@@ -49,16 +50,9 @@ final class ProductCode {
 
   private ProductCode() {}
 
-  /**
-   * Measured on Zen 5. With 32 registers, 6 × 4 vectors beat 4 × 4 by a tenth on 784-256-10. With
-   * 16, 5 × 2 beat 4 × 2 and 6 × 2 by a few per cent. But where the strides are built in, no checks
-   * hold its loads apart, so the JIT spills the fifth row and runs at half the speed on Zen 3.
-   */
   static void emitWide(Code code, boolean tall, Map<Integer, Integer> known) {
-    boolean manyRegisters = code.target().vectorBits() == 512 && code.target().fused();
-
-    int rows = !tall ? 4 : manyRegisters ? 6 : known.isEmpty() ? 5 : 4;
-    emit(code, new Tile(rows, manyRegisters ? 4 : 2, tall, known));
+    int rows = tall ? HotSpot.tallTileRows(code.target(), !known.isEmpty()) : 4;
+    emit(code, new Tile(rows, HotSpot.tileVectors(code.target()), tall, known));
   }
 
   /** For the columns that are too few for a wide tile. */

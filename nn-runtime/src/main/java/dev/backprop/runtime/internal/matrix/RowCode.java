@@ -2,6 +2,7 @@ package dev.backprop.runtime.internal.matrix;
 
 import dev.backprop.runtime.internal.codegen.Buffer;
 import dev.backprop.runtime.internal.codegen.Code;
+import dev.backprop.runtime.internal.codegen.HotSpot;
 import dev.backprop.runtime.internal.codegen.Index;
 import dev.backprop.runtime.internal.codegen.Real;
 import dev.backprop.runtime.internal.kernel.KernelContext;
@@ -12,10 +13,6 @@ import java.util.stream.IntStream;
 
 /** Emits the code for a single row, in which lanes run across a layer's units. */
 public final class RowCode {
-  /**
-   * Loops of up to this many vector operations are written out, as the JIT's own set-up is dear.
-   */
-  public static final int UNROLLED = 36;
 
   /** Enough independent sums to hide the latency of a multiply-add. */
   private static final int VECTORS_AT_ONCE = 8;
@@ -81,7 +78,7 @@ public final class RowCode {
 
   /** Runs a body, which takes some vector operations, a number of times. */
   public static void sweep(Code code, int count, int operations, Consumer<Index> body) {
-    if (count * operations > UNROLLED) {
+    if (count * operations > HotSpot.UNROLLED) {
       code.loop(Index.of(0), Index.of(count), 1, body);
     } else {
       IntStream.range(0, count).forEach(step -> body.accept(Index.of(step)));

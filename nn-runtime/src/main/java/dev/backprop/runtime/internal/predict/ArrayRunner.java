@@ -9,6 +9,7 @@ import dev.backprop.runtime.internal.util.PluginUse;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,10 @@ public final class ArrayRunner {
   private final int last;
   private final long workForARow;
   private final boolean allNumeric;
+
+  /** In a field, so that a job that is not shared allocates nothing. */
+  private final Blocks<double[][]> ofArrays =
+      (runner, rows, answers, first, count) -> predictBlock(runner, rows, answers, first, count, 0);
 
   public ArrayRunner(Trained model, Runners runners, int threads) {
     this.model = model;
@@ -62,21 +67,85 @@ public final class ArrayRunner {
       throw new InputException(
           "there are " + rows.length + " rows, but room for the answers of " + answers.length);
     }
-    int helpers = (int) Math.min(threads, rows.length * workForARow / WORK_FOR_A_THREAD);
+    int helpers = helpers(rows.length);
     if (helpers <= 1) {
-      predictBlocks(rows, answers, null);
-      return;
+      predictBlocks(ofArrays, rows, answers, rows.length, null);
+    } else {
+      share(
+          helpers, rows.length, next -> predictBlocks(ofArrays, rows, answers, rows.length, next));
     }
+  }
+
+  /** As {@link #predict(double[][], double[][])}, where the rows follow each other in one array. */
+  public void predict(float[] rows, float[] answers) {
+    int total = rows.length / inputs;
+    if (rows.length % inputs != 0 || (long) total * width != answers.length) {
+      throw new InputException(
+          "the model takes "
+              + inputs
+              + " values for a row and gives "
+              + width
+              + " answers, but the arrays hold "
+              + rows.length
+              + " and "
+              + answers.length);
+    }
+    share(
+        Math.max(1, helpers(total)),
+        total,
+        next -> predictBlocks(ofFloats(total), rows, answers, total, next));
+  }
+
+  private Blocks<float[]> ofFloats(int total) {
+    double[][] wide = new double[Math.min(total, Runner.BLOCK)][inputs];
+    double[][] results = new double[wide.length][width];
+    return (runner, rows, answers, first, count) -> {
+      for (int row = 0; row < count; row++) {
+        widen(rows, (first + row) * inputs, wide[row]);
+      }
+      predictBlock(runner, wide, results, 0, count, first);
+      for (int row = 0; row < count; row++) {
+        narrow(results[row], answers, first + row);
+      }
+    };
+  }
+
+  private static void widen(float[] from, int at, double[] to) {
+    for (int index = 0; index < to.length; index++) {
+      to[index] = from[at + index];
+    }
+  }
+
+  private static void narrow(double[] from, float[] to, int number) {
+    for (int index = 0; index < from.length; index++) {
+      to[number * from.length + index] = (float) from[index];
+      if (Float.isInfinite((float) from[index])) {
+        throw TableRunner.overflow("row " + (number + 1));
+      }
+    }
+  }
+
+  /** Answers a block of rows, on one thread. */
+  private interface Blocks<A> {
+    void predict(Runner runner, A rows, A answers, int first, int count);
+  }
+
+  private int helpers(int rows) {
+    return (int) Math.min(threads, rows * workForARow / WORK_FOR_A_THREAD);
+  }
+
+  /** Each helper does its part with the same counter of rows. */
+  private static void share(int helpers, int rows, Consumer<AtomicInteger> part) {
     AtomicInteger next = new AtomicInteger();
     List<RuntimeException> failures =
         IntStream.range(0, helpers)
             .parallel()
             .mapToObj(helper -> {
               try {
-                predictBlocks(rows, answers, next);
+                part.accept(next);
                 return Optional.<RuntimeException>empty();
               } catch (RuntimeException e) {
-                next.set(rows.length);
+                next.set(rows);
                 return Optional.of(e);
               }
             })
@@ -88,13 +157,14 @@ public final class ArrayRunner {
   }
 
   /** Takes every block, or with a shared counter of rows, those that no other thread has. */
-  private void predictBlocks(double[][] rows, double[][] answers, @Nullable AtomicInteger next) {
+  private <A> void predictBlocks(
+      Blocks<A> blocks, A rows, A answers, int total, @Nullable AtomicInteger next) {
     Runner runner = runners.borrow();
     try {
       for (int first = next == null ? 0 : next.getAndAdd(Runner.BLOCK);
-          first < rows.length;
+          first < total;
           first = next == null ? first + Runner.BLOCK : next.getAndAdd(Runner.BLOCK)) {
-        predictBlock(runner, rows, answers, first, Math.min(Runner.BLOCK, rows.length - first));
+        blocks.predict(runner, rows, answers, first, Math.min(Runner.BLOCK, total - first));
       }
     } catch (RuntimeException e) {
       throw PluginUse.blame(model.plugins(), e);
@@ -102,19 +172,20 @@ public final class ArrayRunner {
     runners.giveBack(runner);
   }
 
+  /** Messages count {@code skipped} rows before those of the arrays. */
   private void predictBlock(
-      Runner runner, double[][] rows, double[][] answers, int first, int count) {
+      Runner runner, double[][] rows, double[][] answers, int first, int count, int skipped) {
     for (int row = first; row < first + count; row++) {
-      check(rows[row], answers[row], row);
+      check(rows[row], answers[row], skipped + row);
     }
     if (!runner.tryDirectly(rows, first, count)) {
       for (int row = 0; row < count; row++) {
-        load(rows[first + row], runner.input(count), row, first + row);
+        load(rows[first + row], runner.input(count), row, skipped + first + row);
       }
       runner.run(count);
     }
     for (int row = 0; row < count; row++) {
-      unload(runner, row, answers[first + row], first + row);
+      unload(runner, row, answers[first + row], skipped + first + row);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.backprop.runtime.internal.stage;
 
 import dev.backprop.api.Formula;
+import dev.backprop.runtime.internal.codegen.HotSpot;
 import dev.backprop.runtime.internal.stage.FormulaStage.Assignment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,17 +21,12 @@ import java.util.function.Supplier;
  * JIT stops inlining and boxes every vector, and past 8,000 bytes it compiles nothing at all.
  */
 public final class LargeFormulas {
-  /**
-   * In the units of {@link FormulaStage#cost}: two elementary functions. At 64, the JIT boxed gelu
-   * in float64.
-   */
-  private static final int BUDGET = 30;
 
   private LargeFormulas() {}
 
   /** Values that cross from one stage to a later one go to buffers from {@code firstSpare} on. */
   public static List<Stage> split(FormulaStage stage, int firstSpare) {
-    if (stage.cost() <= BUDGET) {
+    if (stage.cost() <= HotSpot.FORMULA_BUDGET) {
       return List.of(stage);
     }
     Map<String, Formula> results = new LinkedHashMap<>();
@@ -93,10 +89,10 @@ public final class LargeFormulas {
 
   private static List<Set<Formula.Operation>> group(Set<Formula.Operation> operations) {
     List<Set<Formula.Operation>> groups = new ArrayList<>();
-    int spent = BUDGET;
+    int spent = HotSpot.FORMULA_BUDGET;
     for (Formula.Operation operation : operations) {
       spent += FormulaStage.cost(operation.operator());
-      if (spent > BUDGET) {
+      if (spent > HotSpot.FORMULA_BUDGET) {
         groups.add(new LinkedHashSet<>());
         spent = FormulaStage.cost(operation.operator());
       }

@@ -10,6 +10,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.jr.ob.JSON;
 import tools.jackson.jr.ob.JacksonJrExtension;
 import tools.jackson.jr.ob.api.ExtensionContext;
+import tools.jackson.jr.ob.api.ReaderWriterModifier;
 import tools.jackson.jr.ob.api.ReaderWriterProvider;
 import tools.jackson.jr.ob.api.ValueReader;
 import tools.jackson.jr.ob.api.ValueWriter;
@@ -34,6 +35,10 @@ public final class Json {
     return BINDER.asString(value);
   }
 
+  public static byte[] bytes(Object value) {
+    return BINDER.asBytes(value);
+  }
+
   public static <T> T read(String json, Class<T> type) {
     return BINDER.beanFrom(type, json);
   }
@@ -51,6 +56,15 @@ public final class Json {
   private static final class Spellings extends JacksonJrExtension {
     @Override
     protected void register(ExtensionContext context) {
+      // Jackson asks no provider about a record's component whose type it has a writer for.
+      context.appendModifier(
+          new ReaderWriterModifier() {
+            @Override
+            public @Nullable ValueWriter overrideStandardValueWriter(
+                JSONWriter writer, Class<?> type, int standard) {
+              return scalar(type);
+            }
+          });
       context.appendProvider(
           new ReaderWriterProvider() {
             @Override

@@ -95,6 +95,7 @@ final class UpdateKernel implements Objective.Update {
                     scalars.size(),
                     arrays.clone()))
             .toArray(Call[]::new);
+    Stream.of(calls).forEach(call -> call.warmUpWithAtMost(COUNT, 256));
   }
 
   private static Assignment parse(String line) {

@@ -89,6 +89,7 @@ record LoopCode(
             ? processor.scalarCall(code.toString(), code::emit, integers, 0, objects)
             : processor.call(code.toString(), code::emit, integers, 0, objects);
     call.integers[COUNT] = loop.width() * (flat ? stride : 1);
+    call.warmUpWithAtMost(COUNT, flat ? 256 : 4);
     System.arraycopy(addresses, 0, call.integers, FIRST_PLACE, units.size());
     long operations = 2L * (units.size() + FormulaStage.cost(formulas)) * loop.width() * stride;
     return () -> call.run(operations);

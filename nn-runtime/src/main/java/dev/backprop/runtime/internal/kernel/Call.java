@@ -4,6 +4,7 @@ import com.google.common.base.Suppliers;
 import dev.backprop.runtime.internal.codegen.Code;
 import dev.backprop.runtime.internal.codegen.Program;
 import dev.backprop.runtime.internal.codegen.Routine;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,9 @@ public final class Call {
   public final Object[] objects;
   public final int[] integers;
   public final double[] numbers;
+
+  /** For each integer, the most that it may be in the first turns of a warm-up. */
+  final int[] warmUpLimits;
 
   private final KernelContext processor;
   private final Kernel kernel;
@@ -49,6 +53,16 @@ public final class Call {
     this.integers = new int[integers];
     this.numbers = new double[numbers];
     tally = processor.plain;
+    warmUpLimits = new int[integers];
+    Arrays.fill(warmUpLimits, Integer.MAX_VALUE);
+  }
+
+  /**
+   * Lets a warm-up cut down an integer that counts work. The JIT waits for a number of calls, which
+   * small ones reach far sooner, and long loops make it compile each kernel twice.
+   */
+  public void warmUpWithAtMost(int slot, int count) {
+    warmUpLimits[slot] = count;
   }
 
   /**

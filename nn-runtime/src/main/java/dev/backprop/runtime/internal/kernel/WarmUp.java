@@ -5,6 +5,7 @@ import dev.backprop.runtime.internal.codegen.Program;
 import dev.backprop.runtime.internal.codegen.Routine;
 import java.lang.reflect.Array;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,11 @@ final class WarmUp {
   private final Kernel kernel;
   private final Routine holder;
   private final Object[] objects;
+  private final int[] whole;
+
+  /** Cut down, until the vector form has been compiled. */
   private final int[] integers;
+
   private final double[] numbers;
   private final long deadline = System.nanoTime() + PATIENCE_NANOS;
   private double holderNanos = Double.POSITIVE_INFINITY;
@@ -52,7 +57,9 @@ final class WarmUp {
     this.holder = holder;
     this.kernel = kernel;
     this.objects = objects;
-    this.integers = call.integers.clone();
+    whole = call.integers.clone();
+    integers = new int[whole.length];
+    Arrays.setAll(integers, slot -> Math.min(whole[slot], call.warmUpLimits[slot]));
     this.numbers = call.numbers.clone();
   }
 
@@ -137,6 +144,12 @@ final class WarmUp {
     // One sample of the holder may have lost its processor, so a win must survive several.
     for (int sample = 0; sample < HOLDER_SAMPLES && vectorNanos < CLOSE * holderNanos; sample++) {
       holderNanos = Math.min(holderNanos, nanosPerCall(holder, SAMPLE_NANOS));
+    }
+    if (vectorNanos < CLOSE * holderNanos && !Arrays.equals(integers, whole)) {
+      System.arraycopy(whole, 0, integers, 0, whole.length);
+      vectorNanos = Double.POSITIVE_INFINITY;
+      holderNanos = Double.POSITIVE_INFINITY;
+      return false;
     }
     closeTurns += vectorNanos < CLOSE * holderNanos ? 1 : 0;
     boolean decided =

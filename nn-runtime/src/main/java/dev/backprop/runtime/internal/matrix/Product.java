@@ -88,6 +88,8 @@ public final class Product {
           strides.forEach((slot, stride) -> call.integers[slot] = stride);
           call.integers[C_AT] = c.at();
           call.integers[ROWS] = rows;
+          call.warmUpWithAtMost(ROWS, 12);
+          call.warmUpWithAtMost(DEPTH, 12);
           return call;
         };
     wide =

@@ -46,6 +46,8 @@ import java.util.stream.Stream;
 /**
  * The framework: its plugins, and the operations that need them. Thread-safe. Closing it releases
  * the class loaders of plugins that came from files, after which models that call them may fail.
+ * Closing the last one that is open also ends the thread that warms kernels up, and lets go of
+ * those that no model uses.
  *
  * <pre>{@code
  * try (Backprop backprop = Backprop.create()) {
@@ -90,8 +92,10 @@ public final class Backprop implements AutoCloseable {
   }
 
   static Registry classPathRegistry() {
-    // Without plugin files there is nothing to release.
-    return create().plugins.registry();
+    // Without plugin files, the plugins hold nothing that closing would take from a model.
+    Backprop backprop = create();
+    backprop.kernels.close();
+    return backprop.plugins.registry();
   }
 
   /**

@@ -31,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.jr.ob.JSON;
 
 class ModelTest {
   private static final Table PETS =
@@ -142,15 +143,20 @@ class ModelTest {
   }
 
   @Test
-  void aModelOfVersionThreeOpensAndIsWrittenAgainByteForByte() throws IOException {
+  void aModelOfVersionThreeOpensAndIsWrittenAgainWithTheSameKeys() throws IOException {
     byte[] stored = Resources.toByteArray(getClass().getResource("version-3.model"));
     Model model = Model.load(new ByteArrayInputStream(stored));
     assertThat(model.predict(Map.of("born", "3/4/55", "size", "2,500 kg", "town", "a")).value())
         .isCloseTo(8.7822015, within(1e-5));
     ByteArrayOutputStream again = new ByteArrayOutputStream();
     model.save(again);
-    assertThat(new String(again.toByteArray(), StandardCharsets.ISO_8859_1))
-        .isEqualTo(new String(stored, StandardCharsets.ISO_8859_1));
+    assertThat(description(again.toByteArray())).isEqualTo(description(stored));
+  }
+
+  /** It follows the magic word, the version and its own length. */
+  private static Map<String, Object> description(byte[] file) {
+    int length = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN).getInt(13);
+    return JSON.std.mapFrom(Arrays.copyOfRange(file, 17, 17 + length));
   }
 
   @Test

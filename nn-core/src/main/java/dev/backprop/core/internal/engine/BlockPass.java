@@ -31,7 +31,7 @@ final class BlockPass {
   private final Product[] toGradient;
   private final @Nullable Workers helpers;
   private final @Nullable SparseLayer sparse;
-  private final Layout layout;
+
   private final int outputsAt;
   private final int targetsAt;
   private final int lossAt;
@@ -79,7 +79,7 @@ final class BlockPass {
     gradientInHand = weights;
     this.masks = masks;
     helpers = help == null ? null : help.workers();
-    layout = criterion.layout();
+    Layout layout = criterion.layout();
     Value loss = criterion.weightedLoss();
     ForwardCompiler ahead =
         new ForwardCompiler(
@@ -128,20 +128,14 @@ final class BlockPass {
             })
             .toArray(Product[]::new);
     sparse =
-        backward.deltas.stream()
-            .filter(deltas ->
-                way == Inputs.SPARSE
-                    && isFirst(deltas.layer())
-                    && SparseLayer.suits(criterion)
-                    && graph.beginsWith(deltas.layer()))
-            .map(
-                deltas -> new SparseLayer(processor, graph, deltas.layer(), weights, deltas.rows()))
-            .findAny()
-            .orElse(null);
-  }
-
-  private boolean isFirst(Layout.Layer layer) {
-    return layer.at() == layout.layers().getFirst().at();
+        way == Inputs.SPARSE && SparseLayer.suits(criterion, graph, backward)
+            ? new SparseLayer(
+                processor,
+                graph,
+                backward.deltas.getLast().layer(),
+                weights,
+                backward.deltas.getLast().rows())
+            : null;
   }
 
   /**
@@ -256,7 +250,7 @@ final class BlockPass {
 
   private void finishLayer() {
     Layout.Layer layer = backward.deltas.get(layerInHand).layer();
-    if (sparse != null && isFirst(layer)) {
+    if (sparse != null && layerInHand == toGradient.length - 1) {
       sparse.gradient(gradientInHand, accumulates);
       runNextStretch();
     } else if (helpers != null

@@ -21,7 +21,7 @@ public final class Examples {
   private static final int SPARSE = 8;
 
   /** With fewer inputs than this, a product is as quick as looking their weights up. */
-  private static final int LEAST_SPARSE_INPUTS = 128;
+  public static final int LEAST_SPARSE_INPUTS = 128;
 
   private static final int SAMPLED_ROWS = 256;
 

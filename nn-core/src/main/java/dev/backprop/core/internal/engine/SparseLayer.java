@@ -4,6 +4,7 @@ import dev.backprop.runtime.internal.codegen.Buffer;
 import dev.backprop.runtime.internal.codegen.Code;
 import dev.backprop.runtime.internal.codegen.Index;
 import dev.backprop.runtime.internal.codegen.Real;
+import dev.backprop.runtime.internal.compiler.BackwardPass;
 import dev.backprop.runtime.internal.compiler.CompiledGraph;
 import dev.backprop.runtime.internal.compiler.Criterion;
 import dev.backprop.runtime.internal.compiler.Layout;
@@ -42,12 +43,16 @@ final class SparseLayer {
   private long work;
 
   /** Whether one dense layer reads the inputs and nothing else does, so they need no panel. */
-  static boolean suits(Criterion criterion) {
+  static boolean suits(Criterion criterion, CompiledGraph graph, BackwardPass backward) {
+    if (backward.deltas.isEmpty()) {
+      return false;
+    }
     Layout layout = criterion.layout();
-    return !layout.layers().isEmpty()
+    Layout.Layer first = backward.deltas.getLast().layer();
+    return graph.beginsWith(first)
         && new Nodes(List.of(layout.output(), criterion.loss(), layout.input()))
             .readers(layout.input())
-            .equals(List.of(layout.layers().getFirst().nets()));
+            .equals(List.of(first.nets()));
   }
 
   /** The deltas are those of the layer, as [row][unit]. */
@@ -80,6 +85,7 @@ final class SparseLayer {
             bounds,
             bounds);
     call.integers[MATRIX_AT] = layer.at();
+    call.warmUpWithAtMost(ROWS, 4);
     return call;
   }
 

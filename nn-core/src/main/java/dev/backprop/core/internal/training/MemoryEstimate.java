@@ -2,6 +2,7 @@ package dev.backprop.core.internal.training;
 
 import dev.backprop.api.graph.Value;
 import dev.backprop.core.internal.data.SplitData;
+import dev.backprop.core.internal.engine.Examples;
 import dev.backprop.runtime.internal.codegen.Precision;
 import dev.backprop.runtime.internal.compiler.Layout;
 import dev.backprop.runtime.internal.graph.Runner;
@@ -14,8 +15,14 @@ import java.util.Optional;
 
 /** Estimates the heap that training holds at once. */
 final class MemoryEstimate {
-  /** The weights, their gradient and a shard's, the best weights, and a trainer's two states. */
-  private static final int VECTORS = 6;
+  /**
+   * The weights, their gradient, the next one and a shard's, the best weights, and a trainer's two
+   * states.
+   */
+  private static final int VECTORS = 7;
+
+  /** Wide examples may also be listed as sparse rows, which adds up to this share. */
+  private static final double SPARSE_COPY = 0.25;
 
   /** A pass holds a block's values and their slopes. */
   private static final int VALUES_OF_A_UNIT = 2 * Runner.BLOCK;
@@ -41,7 +48,11 @@ final class MemoryEstimate {
     double results = 0;
     for (NetworkSpec spec : specs) {
       Layout layout = spec.layout();
-      double examples = rows * (1 + layout.inputs() + spec.targets().units()) * size;
+      double examples =
+          rows
+              * (1 + layout.inputs() + spec.targets().units())
+              * size
+              * (layout.inputs() < Examples.LEAST_SPARSE_INPUTS ? 1 : 1 + SPARSE_COPY);
       panels =
           Math.max(
               panels,

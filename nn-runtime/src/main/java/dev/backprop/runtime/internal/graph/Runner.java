@@ -20,6 +20,7 @@ public final class Runner {
   private final double[][] values;
   private final @Nullable Shortcut shortcut;
   private int capacity;
+  private double[][] spareRows = {};
 
   /** A network, at a position of the graph, that can read the caller's rows for itself. */
   private record Shortcut(Feed feed, Inference network, int position) {}
@@ -90,6 +91,14 @@ public final class Runner {
       Arrays.setAll(values, op -> new double[capacity * graph.width(op) + Elementwise.SPARE]);
     }
     return values[0];
+  }
+
+  /** At least this many rows for the caller to fill, and then give to {@link #tryDirectly}. */
+  public double[][] spareRows(int rows) {
+    if (rows > spareRows.length) {
+      spareRows = new double[rows][graph.width(0)];
+    }
+    return spareRows;
   }
 
   public void run(int rows) {

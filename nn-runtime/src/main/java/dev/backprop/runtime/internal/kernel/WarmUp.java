@@ -36,8 +36,12 @@ final class WarmUp {
   /** A job with larger arrays than this runs so long that a slow start is cheaper than copies. */
   private static final int MAX_COPIED_ELEMENTS = 1 << 23;
 
+  /** A caller may rewrite a short list of places for each block. Longer ones never change. */
+  private static final int MAX_COPIED_PLACES = 1024;
+
   private static final Deque<WarmUp> PENDING = new ArrayDeque<>();
   private static @Nullable Thread running;
+  private static boolean abandoned;
 
   private final Kernel kernel;
   private final Routine holder;
@@ -79,6 +83,8 @@ final class WarmUp {
             objects[slot] instanceof float[] floats
                 ? floats.clone()
                 : ((double[]) objects[slot]).clone();
+      } else if (objects[slot] instanceof int[] places && places.length <= MAX_COPIED_PLACES) {
+        objects[slot] = places.clone();
       }
     }
     enqueue(new WarmUp(kernel, holder.routine(), objects, call));
@@ -103,13 +109,15 @@ final class WarmUp {
       if (thread == null) {
         return;
       }
+      abandoned = true;
       thread.interrupt();
     }
     Uninterruptibles.joinUninterruptibly(thread);
   }
 
   private static synchronized @Nullable WarmUp next() {
-    if (Thread.currentThread().isInterrupted()) {
+    if (abandoned) {
+      abandoned = false;
       PENDING.forEach(warmUp -> warmUp.kernel.forgetWarmUp());
       PENDING.clear();
     }

@@ -9,7 +9,6 @@ import dev.backprop.runtime.internal.util.PluginUse;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +26,9 @@ public final class ArrayRunner {
   private final long workForARow;
   private final boolean allNumeric;
 
-  /** In a field, so that a job that is not shared allocates nothing. */
-  private final Blocks<double[][]> ofArrays =
-      (runner, rows, answers, first, count) -> predictBlock(runner, rows, answers, first, count, 0);
+  // In fields, so that a job that is not shared allocates nothing.
+  private final Blocks<double[][]> ofRows = this::predictBlock;
+  private final Blocks<float[]> ofFloats = this::predictBlock;
 
   public ArrayRunner(Trained model, Runners runners, int threads) {
     this.model = model;
@@ -67,17 +66,14 @@ public final class ArrayRunner {
       throw new InputException(
           "there are " + rows.length + " rows, but room for the answers of " + answers.length);
     }
-    int helpers = helpers(rows.length);
-    if (helpers <= 1) {
-      predictBlocks(ofArrays, rows, answers, rows.length, null);
-    } else {
-      share(
-          helpers, rows.length, next -> predictBlocks(ofArrays, rows, answers, rows.length, next));
-    }
+    predictAll(ofRows, rows, answers, rows.length);
   }
 
   /** As {@link #predict(double[][], double[][])}, where the rows follow each other in one array. */
   public void predict(float[] rows, float[] answers) {
+    if (!allNumeric) {
+      throw needsNames();
+    }
     int total = rows.length / inputs;
     if (rows.length % inputs != 0 || (long) total * width != answers.length) {
       throw new InputException(
@@ -90,24 +86,7 @@ public final class ArrayRunner {
               + " and "
               + answers.length);
     }
-    share(
-        Math.max(1, helpers(total)),
-        total,
-        next -> predictBlocks(ofFloats(total), rows, answers, total, next));
-  }
-
-  private Blocks<float[]> ofFloats(int total) {
-    double[][] wide = new double[Math.min(total, Runner.BLOCK)][inputs];
-    double[][] results = new double[wide.length][width];
-    return (runner, rows, answers, first, count) -> {
-      for (int row = 0; row < count; row++) {
-        widen(rows, (first + row) * inputs, wide[row]);
-      }
-      predictBlock(runner, wide, results, 0, count, first);
-      for (int row = 0; row < count; row++) {
-        narrow(results[row], answers, first + row);
-      }
-    };
+    predictAll(ofFloats, rows, answers, total);
   }
 
   private static void widen(float[] from, int at, double[] to) {
@@ -116,36 +95,27 @@ public final class ArrayRunner {
     }
   }
 
-  private static void narrow(double[] from, float[] to, int number) {
-    for (int index = 0; index < from.length; index++) {
-      to[number * from.length + index] = (float) from[index];
-      if (Float.isInfinite((float) from[index])) {
-        throw TableRunner.overflow("row " + (number + 1));
-      }
-    }
-  }
-
   /** Answers a block of rows, on one thread. */
   private interface Blocks<A> {
     void predict(Runner runner, A rows, A answers, int first, int count);
   }
 
-  private int helpers(int rows) {
-    return (int) Math.min(threads, rows * workForARow / WORK_FOR_A_THREAD);
-  }
-
-  /** Each helper does its part with the same counter of rows. */
-  private static void share(int helpers, int rows, Consumer<AtomicInteger> part) {
+  private <A> void predictAll(Blocks<A> blocks, A rows, A answers, int total) {
+    int helpers = (int) Math.min(threads, total * workForARow / WORK_FOR_A_THREAD);
+    if (helpers <= 1) {
+      predictBlocks(blocks, rows, answers, total, null);
+      return;
+    }
     AtomicInteger next = new AtomicInteger();
     List<RuntimeException> failures =
         IntStream.range(0, helpers)
             .parallel()
             .mapToObj(helper -> {
               try {
-                part.accept(next);
+                predictBlocks(blocks, rows, answers, total, next);
                 return Optional.<RuntimeException>empty();
               } catch (RuntimeException e) {
-                next.set(rows);
+                next.set(total);
                 return Optional.of(e);
               }
             })
@@ -172,20 +142,39 @@ public final class ArrayRunner {
     runners.giveBack(runner);
   }
 
-  /** Messages count {@code skipped} rows before those of the arrays. */
   private void predictBlock(
-      Runner runner, double[][] rows, double[][] answers, int first, int count, int skipped) {
+      Runner runner, double[][] rows, double[][] answers, int first, int count) {
     for (int row = first; row < first + count; row++) {
-      check(rows[row], answers[row], skipped + row);
+      check(rows[row], answers[row], row);
     }
+    run(runner, rows, first, count, first);
+    for (int row = 0; row < count; row++) {
+      unload(runner, row, answers[first + row], first + row);
+    }
+  }
+
+  private void predictBlock(Runner runner, float[] rows, float[] answers, int first, int count) {
+    double[][] wide = runner.spareRows(count);
+    for (int row = 0; row < count; row++) {
+      widen(rows, (first + row) * inputs, wide[row]);
+    }
+    run(runner, wide, 0, count, first);
+    double[] values = runner.values(last);
+    for (int index = 0; index < count * width; index++) {
+      answers[first * width + index] = (float) values[index];
+      if (!Float.isFinite(answers[first * width + index])) {
+        throw TableRunner.overflow("row " + (first + index / width + 1));
+      }
+    }
+  }
+
+  /** Runs some rows, of which messages give the first the number {@code number}. */
+  private void run(Runner runner, double[][] rows, int first, int count, int number) {
     if (!runner.tryDirectly(rows, first, count)) {
       for (int row = 0; row < count; row++) {
-        load(rows[first + row], runner.input(count), row, skipped + first + row);
+        load(rows[first + row], runner.input(count), row, number + row);
       }
       runner.run(count);
-    }
-    for (int row = 0; row < count; row++) {
-      unload(runner, row, answers[first + row], skipped + first + row);
     }
   }
 
@@ -195,11 +184,15 @@ public final class ArrayRunner {
     }
   }
 
+  private static InputException needsNames() {
+    return new InputException(
+        "this model has inputs that are labels, so give it named values: predict(Map) or"
+            + " predict(Table)");
+  }
+
   private InputException misfit(double[] row, double[] answers, int number) {
     if (!allNumeric) {
-      return new InputException(
-          "this model has inputs that are labels, so give it named values: predict(Map) or"
-              + " predict(Table)");
+      return needsNames();
     }
     return new InputException(
         row.length != inputs

@@ -34,7 +34,8 @@ class PluginProjectIT {
                   .succeeded()
                   .out())
           .containsPattern("Tests run: [1-9]")
-          .doesNotContain("[WARNING]");
+          // Maven also warns of a mirror that lacks an index, which is no fault of the project's.
+          .doesNotContainPattern("\\[WARNING](?! Could not transfer metadata)");
       assertThat(nn(folder, "plugins", "check", name).succeeded().out())
           .startsWith(kind + " " + name);
       assertThat(nn(folder, "train", name + "/pipeline.yaml", "--json").number("epochs"))

@@ -155,7 +155,12 @@ public interface Objective {
 
     /** The number of its values. */
     public int length() {
-      return shape.stream().reduce(1, (a, b) -> a * b);
+      // A trainer may ask at every step of a loop over the parameters.
+      int length = 1;
+      for (int axis = 0; axis < shape.size(); axis++) {
+        length *= shape.get(axis);
+      }
+      return length;
     }
   }
 }

@@ -152,9 +152,8 @@ public record Lbfgs(
       double cost = loss;
       for (Objective.Block block :
           weightDecay > 0 ? objective.blocks() : List.<Objective.Block>of()) {
-        for (int index = block.offset();
-            block.role() == Objective.Role.WEIGHTS && index < block.offset() + block.length();
-            index++) {
+        int end = block.offset() + (block.role() == Objective.Role.WEIGHTS ? block.length() : 0);
+        for (int index = block.offset(); index < end; index++) {
           cost += weightDecay / 2 * parameters[index] * parameters[index];
           gradient[index] += weightDecay * parameters[index];
         }

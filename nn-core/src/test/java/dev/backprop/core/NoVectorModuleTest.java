@@ -19,6 +19,7 @@ class NoVectorModuleTest {
   }
 
   @Test
+  @Tag("slow")
   void aLongJobSaysOnceWhichOptionWouldHelp() {
     double[][] x = Fixtures.random(1, 2000, 200);
     Pipeline job =

@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each way of saving work gives what the long way gives. */
 @Tag("kernels")
+@Tag("slow")
 class ShortcutsTest {
   /** Rows of 200 inputs, of which up to four are not zero. */
   private static double[][] sparse(int rows) {

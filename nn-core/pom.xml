@@ -93,6 +93,7 @@
             </goals>
             <configuration combine.self="override">
               <groups>no-vector-module</groups>
+              <excludedGroups>${excludedGroups}</excludedGroups>
             </configuration>
           </execution>
         </executions>

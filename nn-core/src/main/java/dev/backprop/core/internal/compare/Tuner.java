@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.backprop.api.InputException;
 import dev.backprop.core.Leaderboard;
 import dev.backprop.core.internal.pipeline.Plan;
-import dev.backprop.core.internal.search.Search;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -65,25 +64,24 @@ public final class Tuner {
    */
   private static List<Leaderboard.Entry> ranked(
       Map<String, List<Trial>> trials, ComparisonMetric yardstick) {
-    Search<Leaderboard.Entry> search = new Search<>(() -> false);
-    trials.forEach((name, runs) -> {
-      double[] figures = Comparer.defined(runs.stream().mapToDouble(yardstick::figure));
-      Leaderboard.Entry entry =
-          new Leaderboard.Entry(
-              name,
+    return trials.entrySet().stream()
+        .map(entry -> {
+          List<Trial> runs = entry.getValue();
+          double[] figures = Comparer.defined(runs.stream().mapToDouble(yardstick::figure));
+          return new Leaderboard.Entry(
+              entry.getKey(),
               runs.size(),
               runs.size() - Trial.sound(List.of(runs)).size(),
               Statistics.mean(figures),
               Statistics.deviation(figures),
               Statistics.median(Comparer.defined(runs.stream().mapToDouble(Trial::seconds))));
-      search.add(entry, yardstick.higherIsBetter() ? -entry.mean() : entry.mean(), 0);
-    });
-    return search
-        .ranked()
+        })
         .sorted(
             Comparator.<Leaderboard.Entry>comparingDouble(
                     entry -> (double) entry.diverged() / entry.runs())
-                .thenComparing(Leaderboard.Entry::runs, Comparator.reverseOrder()))
+                .thenComparing(Leaderboard.Entry::runs, Comparator.reverseOrder())
+                .thenComparingDouble(
+                    entry -> yardstick.higherIsBetter() ? -entry.mean() : entry.mean()))
         .toList();
   }
 

@@ -11,9 +11,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Tries whole models and ranks them: signals after different transforms, different windows of a
- * series, or the pipelines of a tuning. The earliest wins a tie. Networks that see the same inputs
- * are blended into an {@link Ensemble} first.
+ * Tries whole models and ranks them: signals after different transforms, or different windows of a
+ * series. The earliest wins a tie. Networks that see the same inputs are blended into an {@link
+ * Ensemble} first.
  */
 public final class Search<T> {
   /**

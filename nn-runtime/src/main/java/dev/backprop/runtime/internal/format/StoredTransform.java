@@ -36,14 +36,14 @@ record StoredTransform(
     FittedTransform transform =
         PluginUse.blaming(
             List.of(choice), () -> new FittedTransform(choice, Doubles.toArray(fitted), length));
-    List<Double> then = outputs;
+
     List<Double> now = probed(transform);
-    if (now.size() != then.size()
+    if (now.size() != outputs.size()
         || IntStream.range(0, now.size())
             .anyMatch(i ->
-                !now.get(i).equals(then.get(i))
-                    && !(Math.abs(now.get(i) - then.get(i))
-                        <= TOLERANCE * (1 + Math.abs(then.get(i)))))) {
+                !now.get(i).equals(outputs.get(i))
+                    && !(Math.abs(now.get(i) - outputs.get(i))
+                        <= TOLERANCE * (1 + Math.abs(outputs.get(i)))))) {
       throw new InputException(
           choice.label()
               + " does not match the plugin that the model was trained with; use the same plugin,"

@@ -4,11 +4,10 @@ import dev.backprop.core.Candidate;
 import dev.backprop.core.internal.training.Blend;
 import dev.backprop.core.internal.training.FittedNetwork;
 import dev.backprop.core.internal.training.PreparedData;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
@@ -18,49 +17,77 @@ import java.util.stream.IntStream;
  */
 public final class EnsembleSelection {
   private static final int ROUNDS = 12;
+  private static final IntPredicate EVERY_ROW = _ -> true;
+
+  /**
+   * Up to this many rows, each fold is answered by a blend that was chosen on the other folds. With
+   * more, a choice among so few candidates cannot fit their noise, and repeating it only takes
+   * time.
+   */
+  private static final int FEW_ROWS = 5_000;
 
   private final PreparedData prepared;
   private final List<List<FittedNetwork>> candidates;
+  private final HeldOutErrors errors;
   private final int[] counts;
   private final double[] alone;
-  private double error;
 
   EnsembleSelection(PreparedData prepared, List<List<FittedNetwork>> candidates) {
     this.prepared = prepared;
     this.candidates = candidates;
-    counts = new int[candidates.size()];
-    alone = new double[counts.length];
-    HeldOutErrors errors = new HeldOutErrors(prepared, candidates);
+    errors = new HeldOutErrors(prepared, candidates);
+    alone =
+        withOneMore(new int[candidates.size()], EVERY_ROW).stream()
+            .mapToDouble(HeldOutErrors.Standing::main)
+            .toArray();
+    counts = chosenOn(EVERY_ROW);
+  }
+
+  /** How many times each candidate is added. */
+  private int[] chosenOn(IntPredicate rows) {
+    int[] chosen = new int[candidates.size()];
     for (int round = 0; round < ROUNDS; round++) {
-      List<HeldOutErrors.Standing> tried = new ArrayList<>();
-      for (int added = 0; added < counts.length; added++) {
-        counts[added]++;
-        tried.add(errors.of(counts));
-        counts[added]--;
-      }
-      if (round == 0) {
-        Arrays.setAll(alone, index -> tried.get(index).main());
-      }
-      HeldOutErrors.Standing least = Collections.min(tried);
-      counts[tried.indexOf(least)]++;
-      error = least.main();
+      List<HeldOutErrors.Standing> tried = withOneMore(chosen, rows);
+      chosen[tried.indexOf(Collections.min(tried))]++;
     }
+    return chosen;
+  }
+
+  /** The error after adding each candidate once more. */
+  private List<HeldOutErrors.Standing> withOneMore(int[] chosen, IntPredicate rows) {
+    return IntStream.range(0, chosen.length)
+        .mapToObj(added -> {
+          int[] more = chosen.clone();
+          more[added]++;
+          return errors.of(more, rows);
+        })
+        .toList();
+  }
+
+  Blend blend() {
+    int folds = candidates.getFirst().size();
+    if (folds == 1 || errors.rows() > FEW_ROWS) {
+      return new Blend(prepared, shares(counts));
+    }
+    List<List<Blend.Share>> byFold =
+        IntStream.range(0, folds)
+            .mapToObj(fold -> shares(chosenOn(errors.rowsOutside(fold))))
+            .toList();
+    return new Blend(prepared, shares(counts), byFold::get);
   }
 
   /** The candidates that earn a weight, heaviest first. */
-  Blend blend() {
-    return new Blend(
-        prepared,
-        IntStream.range(0, counts.length)
-            .filter(index -> counts[index] > 0)
-            .mapToObj(index -> new Blend.Share(counts[index], candidates.get(index)))
-            .sorted(Comparator.comparingDouble(Blend.Share::weight).reversed())
-            .toList());
+  private List<Blend.Share> shares(int[] chosen) {
+    return IntStream.range(0, chosen.length)
+        .filter(index -> chosen[index] > 0)
+        .mapToObj(index -> new Blend.Share(chosen[index], candidates.get(index)))
+        .sorted(Comparator.comparingDouble(Blend.Share::weight).reversed())
+        .toList();
   }
 
-  /** The error of that blend. */
+  /** The error of the blend, on the rows that chose it. */
   double error() {
-    return error;
+    return errors.of(counts, EVERY_ROW).main();
   }
 
   /** Candidates that are given with their errors, of which one takes all the weight. */

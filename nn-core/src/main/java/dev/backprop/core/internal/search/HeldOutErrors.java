@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,10 @@ final class HeldOutErrors {
   private final KernelPath kernels;
   private final List<double[]> answers = new ArrayList<>();
   private final int rows;
+
+  /** The first row of each fold, and then the end of the last. */
+  private final List<Integer> starts = new ArrayList<>(List.of(0));
+
   private final int scores;
   private final int width;
   private final double[] truth;
@@ -64,6 +69,9 @@ final class HeldOutErrors {
             DoubleStream.of(wanted).forEach(right);
           }
         });
+        if (answers.isEmpty()) {
+          starts.add(starts.getLast() + fold.rows().size());
+        }
       }
       answers.add(own.build().toArray());
     }
@@ -92,8 +100,19 @@ final class HeldOutErrors {
     }
   }
 
-  /** Each candidate counts a number of times. */
-  Standing of(int[] counts) {
+  int rows() {
+    return rows;
+  }
+
+  IntPredicate rowsOutside(int fold) {
+    int first = starts.get(fold);
+    int end = starts.get(fold + 1);
+    return row -> row < first || row >= end;
+  }
+
+  /** On some of the rows, where each candidate counts a number of times. */
+  Standing of(int[] counts, IntPredicate among) {
+    int[] some = IntStream.range(0, rows).filter(among).toArray();
     double total = IntStream.of(counts).sum();
     double[] mean = new double[rows * width];
     for (int candidate = 0; candidate < counts.length; candidate++) {
@@ -103,36 +122,38 @@ final class HeldOutErrors {
         mean[index] += share * own[index];
       }
     }
-    double rms = rms(mean);
+    double rms = rms(mean, some);
     Optional<Choice<ErrorMetric>> monitor = spec.member().training().monitor();
     boolean squared =
         spec.criterion().ofEachOutput().filter(Settings.Learning::isUsual).isPresent();
     return new Standing(
-        monitor.isPresent() ? measured(monitor.get().plugin(), mean) : squared ? rms : loss(mean),
+        monitor.isPresent()
+            ? measured(monitor.get().plugin(), mean, some)
+            : squared ? rms : loss(mean, some),
         rms);
   }
 
   /** Several quantities count alike, whatever their units. */
-  private double rms(double[] mean) {
+  private double rms(double[] mean, int[] some) {
     double sum = 0;
     for (int score = 0; score < scores; score++) {
       double unit = spec.targets().groups().isEmpty() ? spec.targets().factor(score) : 1;
-      for (int row = 0; row < rows; row++) {
+      for (int row : some) {
         double error = unit * (mean[row * width + score] - truth[row * scores + score]);
         sum += weights[row] * error * error;
       }
     }
-    return Math.sqrt(sum / truth.length);
+    return Math.sqrt(sum / (some.length * scores));
   }
 
-  private double measured(ErrorMetric metric, double[] mean) {
+  private double measured(ErrorMetric metric, double[] mean, int[] some) {
     MetricTally tally = new MetricTally(metric, spec.targets().groups(), scores);
-    IntStream.range(0, rows).forEach(row -> tally.add(mean, row * width, truth, row * scores));
+    IntStream.of(some).forEach(row -> tally.add(mean, row * width, truth, row * scores));
     return metric.higherIsBetter() ? 1 - tally.value() : tally.value();
   }
 
   /** The loss runs as a network of its own, whose inputs are the outputs and then the targets. */
-  private double loss(double[] mean) {
+  private double loss(double[] mean, int[] some) {
     TargetEncoding encoding = spec.targets();
     int outputs = spec.layout().outputs();
     int inputs = outputs + encoding.units();
@@ -154,18 +175,18 @@ final class HeldOutErrors {
     double[] block = new double[Runner.BLOCK * inputs];
     double[] losses = new double[Runner.BLOCK];
     double sum = 0;
-    for (int first = 0; first < rows; first += Runner.BLOCK) {
-      int count = Math.min(Runner.BLOCK, rows - first);
+    for (int first = 0; first < some.length; first += Runner.BLOCK) {
+      int count = Math.min(Runner.BLOCK, some.length - first);
       for (int row = 0; row < count; row++) {
-        encoding.encodeScores(mean, (first + row) * width, block, row * inputs, outputs);
+        encoding.encodeScores(mean, some[first + row] * width, block, row * inputs, outputs);
         encoding.encodeScores(
-            truth, (first + row) * scores, block, row * inputs + outputs, encoding.units());
+            truth, some[first + row] * scores, block, row * inputs + outputs, encoding.units());
       }
       loss.run(block, losses, count);
       for (int row = 0; row < count; row++) {
-        sum += weights[first + row] * losses[row];
+        sum += weights[some[first + row]] * losses[row];
       }
     }
-    return sum / rows;
+    return sum / some.length;
   }
 }

@@ -24,11 +24,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Trained networks and their shares of the answer, which make one model. */
-public record Blend(PreparedData prepared, List<Share> shares) {
+/**
+ * Trained networks and their shares of the answer, which make one model.
+ *
+ * @param ofFold the shares that answer the rows of one fold, by its place among the fits
+ */
+public record Blend(PreparedData prepared, List<Share> shares, IntFunction<List<Share>> ofFold) {
+  /** For shares that no row helped to choose. */
+  public Blend(PreparedData prepared, List<Share> shares) {
+    this(prepared, shares, _ -> shares);
+  }
+
   /** The networks of one design, by fold, which split its weight evenly. */
   public record Share(double weight, List<FittedNetwork> fits) {
     public NetworkSpec spec() {
@@ -64,7 +74,7 @@ public record Blend(PreparedData prepared, List<Share> shares) {
         .mapToObj(index ->
             new Blend(
                 prepared,
-                shares.stream()
+                ofFold.apply(index).stream()
                     .map(share -> new Share(share.weight(), List.of(share.fits().get(index))))
                     .toList()))
         .map(fold ->

@@ -156,7 +156,10 @@ public record ModelGraph(
     }
   }
 
-  /** For each unit, Σ W·X − K. The weights are in [from][to] order. */
+  /**
+   * For each unit, Σ W·X − K. The weights are in [from][to] order. A convolution has a step for
+   * each of its windows, all with equal lists, which a format need hold only once.
+   */
   public record Affine(int source, List<Double> weights, List<Double> thresholds) implements Work {
     @Override
     public List<Integer> sources() {

@@ -51,18 +51,32 @@ public final class RandomGraph extends PluginFactory<NetworkLayer, RandomGraph.O
       @Override
       public Value apply(Value x) {
         Random random = new Random(new SplittableRandom(options.seed()).nextLong());
-        List<Value> values = new ArrayList<>(List.of(x));
-        for (int step = 0; step < 14; step++) {
-          // Recent values are likelier, which makes the graph deep as well as wide.
-          Supplier<Value> earlier =
-              () -> values.get(random.ints(2, 0, values.size()).max().orElseThrow());
-          values.add(next(earlier.get(), earlier.get(), random, options.portable()));
-        }
-        List<Value> last = new ArrayList<>(values.subList(values.size() - 4, values.size()));
-        last.add(x.slice(0, 1));
-        return Value.concatenate(last).apply("tanh(x)");
+        Value flat = x.hasTime() ? pooled(x, random, options.portable()) : x;
+        return graph(flat, random, options.portable());
       }
     };
+  }
+
+  /** Two convolutions with a graph after each, of which the second also reads a pooled value. */
+  private static Value pooled(Value signal, Random random, boolean portable) {
+    Value first = graph(signal.unfold(1 + random.nextInt(4)).dense(3), random, portable);
+    Value windows = picked(first, 3, random).unfold(1 + random.nextInt(4), 1 + random.nextInt(3));
+    Value second =
+        graph(Value.concatenate(windows, first.meanOverTime()).dense(2), random, portable);
+    return Value.concatenate(second.maxOverTime(), second.sumOverTime(), first.meanOverTime());
+  }
+
+  private static Value graph(Value x, Random random, boolean portable) {
+    List<Value> values = new ArrayList<>(List.of(x));
+    for (int step = 0; step < 14; step++) {
+      // Recent values are likelier, which makes the graph deep as well as wide.
+      Supplier<Value> earlier =
+          () -> values.get(random.ints(2, 0, values.size()).max().orElseThrow());
+      values.add(next(earlier.get(), earlier.get(), random, portable));
+    }
+    List<Value> last = new ArrayList<>(values.subList(values.size() - 4, values.size()));
+    last.add(x.slice(0, 1));
+    return Value.concatenate(last).apply("tanh(x)");
   }
 
   private static Value next(Value a, Value b, Random random, boolean portable) {

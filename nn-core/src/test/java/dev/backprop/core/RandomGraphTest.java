@@ -21,7 +21,16 @@ class RandomGraphTest {
   private static final double STEP = 1e-6;
 
   /** More than a block, and not a whole number of vectors. */
-  private static final double[][] X = Fixtures.random(1, 70, 3);
+  private static final double[][] TABLE = Fixtures.random(1, 70, 3);
+
+  /** Of one to seven samples. */
+  private static final double[][] SIGNALS = Fixtures.random(1, 70, 7);
+
+  static {
+    for (int row = 0; row < SIGNALS.length; row++) {
+      Arrays.fill(SIGNALS[row], 1 + row % 7, 7, Double.NaN);
+    }
+  }
 
   private static final double[][] Y = Fixtures.random(2, 70, 2);
 
@@ -29,8 +38,17 @@ class RandomGraphTest {
     return IntStream.range(0, Integer.getInteger("graphs", 6));
   }
 
+  private static boolean hasTime(int seed) {
+    return seed % 3 == 2;
+  }
+
+  private static double[][] inputs(int seed) {
+    return hasTime(seed) ? SIGNALS : TABLE;
+  }
+
   private static Pipeline pipeline(double[][] inputs, int seed, boolean portable) {
-    return Fixtures.literal(Pipeline.of(inputs, Y))
+    Pipeline data = Pipeline.of(inputs, Y).with("task", "regression");
+    return Fixtures.literal(hasTime(seed) ? data.with("signals", true) : data)
         .with(
             "network.layers",
             List.of(new RandomGraph().create(new RandomGraph.Options(seed, portable))));
@@ -39,10 +57,11 @@ class RandomGraphTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void gradientsMatchFiniteDifferences(int seed) {
-    double[] ofInputs = new double[X[0].length];
+    double[][] x = inputs(seed);
+    double[] ofInputs = new double[x[0].length];
     Fixtures.withObjective(
         Fixtures.BACKPROP,
-        pipeline(X, seed, false),
+        pipeline(x, seed, false),
         objective -> {
           double[] start = objective.parameters().read();
           double[] differences = new double[start.length];
@@ -63,8 +82,8 @@ class RandomGraphTest {
     double[] differences = new double[ofInputs.length];
     for (int input = 0; input < ofInputs.length; input++) {
       for (int sign : new int[] {1, -1}) {
-        double[][] moved = X.clone();
-        moved[5] = X[5].clone();
+        double[][] moved = x.clone();
+        moved[5] = x[5].clone();
         moved[5][input] += sign * STEP;
         int index = input;
         Fixtures.withObjective(
@@ -79,7 +98,8 @@ class RandomGraphTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void theJacobianAndSingleStepsGiveTheGradient(int seed) {
-    Pipeline pipeline = pipeline(X, seed, true);
+    double[][] x = inputs(seed);
+    Pipeline pipeline = pipeline(x, seed, true);
     boolean drops =
         Fixtures.train(pipeline.epochs(0)).members().get(0).steps().toString().contains("dropout");
     Fixtures.withObjective(
@@ -106,7 +126,7 @@ class RandomGraphTest {
             Objective.Curvature curvature = objective.curvature(layer);
             assertThat(
                     IntStream.range(0, curvature.size())
-                        .mapToDouble(index -> curvature.slope(index) / X.length)
+                        .mapToDouble(index -> curvature.slope(index) / x.length)
                         .toArray())
                 .containsExactly(
                     Arrays.copyOfRange(all, all.length - curvature.size(), all.length),
@@ -118,20 +138,21 @@ class RandomGraphTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void oneRowManyRowsAnyKernelsAndASavedModelGiveTheSameBits(int seed) throws IOException {
+    double[][] x = inputs(seed);
     Pipeline pipeline =
-        pipeline(X, seed, true).with("precision", seed % 2 == 0 ? "float32" : "float64").epochs(2);
+        pipeline(x, seed, true).with("precision", seed % 2 == 0 ? "float32" : "float64").epochs(2);
     try (Backprop plain = Backprop.builder().kernels(Kernels.PLAIN).threads(1).build();
         Backprop vector = Backprop.builder().kernels(Kernels.VECTOR).build()) {
       Model model = plain.train(pipeline).model();
-      double[][] answers = model.predict(X);
+      double[][] answers = model.predict(x);
       Model other = vector.train(pipeline).model();
       assertThat(other.members()).isEqualTo(model.members());
       ByteArrayOutputStream saved = new ByteArrayOutputStream();
       model.save(saved);
       for (Model each :
           List.of(model, other, Model.load(new ByteArrayInputStream(saved.toByteArray())))) {
-        assertThat(each.predict(X)).isDeepEqualTo(answers);
-        assertThat(Stream.of(X).limit(3).map(each::predict).toArray(double[][]::new))
+        assertThat(each.predict(x)).isDeepEqualTo(answers);
+        assertThat(Stream.of(x).limit(3).map(each::predict).toArray(double[][]::new))
             .isDeepEqualTo(Arrays.copyOf(answers, 3));
       }
     }

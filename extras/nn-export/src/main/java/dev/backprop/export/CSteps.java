@@ -26,6 +26,9 @@ final class CSteps {
   private final Arena doubles = new Arena();
   private final Map<String, String> functions = new HashMap<>();
 
+  /** The number in the names of each layer's arrays, which its steps along time share. */
+  private final Map<List<?>, Integer> layers = new HashMap<>();
+
   /** Places in an array, each of which is used again once its value has been read. */
   private static final class Arena {
     private final BitSet taken = new BitSet();
@@ -125,15 +128,20 @@ final class CSteps {
           steps.get(reduce.source()).width(),
           (adds ? "%s += %s" : "if (%2$s > %1$s) %1$s = %2$s").formatted(total, next));
     } else if (step.work() instanceof ModelGraph.Affine affine) {
-      numbers("w" + index, affine.weights(), step);
-      numbers("k" + index, affine.thresholds(), step);
-      each(step.width(), own + " = -k" + index + "[i]");
+      int layer =
+          layers.computeIfAbsent(
+              List.of(affine.weights(), affine.thresholds(), step.float32()), _ -> index);
+      if (layer == index) {
+        numbers("w" + layer, affine.weights(), step);
+        numbers("k" + layer, affine.thresholds(), step);
+      }
+      each(step.width(), own + " = -k" + layer + "[i]");
       statements.append(
           "for (long j = 0; j < " + steps.get(affine.source()).width() + "; j++)\n  ");
       each(
           step.width(),
           "%s += w%s[j * %s + i] * (%s) %s"
-              .formatted(own, index, step.width(), type(step), value(affine.source(), "j")));
+              .formatted(own, layer, step.width(), type(step), value(affine.source(), "j")));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.backprop.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.backprop.api.Cells;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -159,13 +161,19 @@ public record JavaExporter(
       texts(target.classes(), out);
     }
     integers(List.of(model.scores(), model.answers(), model.steps().size()), out);
+    Map<List<?>, Integer> layers = new HashMap<>();
     for (ModelGraph.Step step : model.steps()) {
-      step(step, formulas, out);
+      step(step, formulas, layers, out);
     }
     return bytes.toByteArray();
   }
 
-  private void step(ModelGraph.Step step, List<String> formulas, DataOutputStream out)
+  /** The layers are those whose numbers have been written, each with its place among them. */
+  private void step(
+      ModelGraph.Step step,
+      List<String> formulas,
+      Map<List<?>, Integer> layers,
+      DataOutputStream out)
       throws IOException {
     ModelGraph.Work work = step.work();
     char kind = 'i';
@@ -188,7 +196,10 @@ public record JavaExporter(
       kind = reduce.operator() == Operator.ADD ? 's' : 'm';
     } else if (work instanceof ModelGraph.Affine affine) {
       kind = 'a';
-      numbers = List.of(affine.thresholds(), affine.weights());
+      List<List<Double>> own = List.of(affine.thresholds(), affine.weights());
+      List<?> key = List.of(own, step.float32());
+      numbers = layers.putIfAbsent(key, layers.size()) == null ? own : List.of();
+      integers = List.of(requireNonNull(layers.get(key)));
     }
     out.writeChar(kind);
     out.writeInt(step.width());

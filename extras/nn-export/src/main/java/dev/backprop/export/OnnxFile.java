@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,7 @@ final class OnnxFile {
 
   private final Message graph = new Message();
   private final Set<String> names;
+  private final Map<List<?>, String> matrices = new HashMap<>();
   private int count;
 
   /** A Protocol Buffers message. A field that is given again is repeated. */
@@ -147,8 +149,13 @@ final class OnnxFile {
     return attribute(name, 2).with(3, value);
   }
 
-  /** A matrix of constants. */
+  /** A matrix of constants. The file holds equal ones once. */
   String numbers(List<Double> values, int width, boolean float32) {
+    return matrices.computeIfAbsent(
+        List.of(values, width, float32), _ -> newNumbers(values, width, float32));
+  }
+
+  private String newNumbers(List<Double> values, int width, boolean float32) {
     ByteBuffer bytes =
         ByteBuffer.allocate(values.size() * (float32 ? Float.BYTES : Double.BYTES))
             .order(ByteOrder.LITTLE_ENDIAN);

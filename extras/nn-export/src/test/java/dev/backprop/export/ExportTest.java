@@ -166,6 +166,23 @@ class ExportTest {
         .epochs(5);
   }
 
+  private static Case alongTime() {
+    String members =
+        Stream.concat(
+                Stream.of("{type: convolution, size: 4, stride: 2}, pooling"),
+                IntStream.range(0, 6)
+                    .mapToObj(seed -> "{type: random-graph, seed: " + seed + ", portable: true}"))
+            .map(layers -> "{network: {layers: [" + layers + "]}, training: {stop: {epochs: 2}}}")
+            .collect(joining(", "));
+    return Case.of(
+        Pipeline.of(signals())
+            .target("kind")
+            .with("signals", true)
+            .with("plugins", RANDOM_GRAPH)
+            .set("blend=[" + members + "]"),
+        signals());
+  }
+
   static Stream<Arguments> cases() {
     Map<String, Supplier<Case>> cases = new LinkedHashMap<>();
     List<String> activations =
@@ -232,6 +249,7 @@ class ExportTest {
                   "precision=" + precision));
     }
     cases.put("a series", ExportTest::series);
+    cases.put("signals along time", ExportTest::alongTime);
     cases.put("signals with gaps", () -> Case.of(ofSignals("[]"), signals()));
     return cases.entrySet().stream()
         .flatMap(entry -> {

@@ -24,7 +24,17 @@ import java.util.stream.Stream;
  */
 final class Expression implements Formula.Functions {
   private static final List<String> OWN =
-      List.of("dense", "sum", "mean", "max", "softmax", "lgamma");
+      List.of(
+          "dense",
+          "sum",
+          "mean",
+          "max",
+          "softmax",
+          "lgamma",
+          "unfold",
+          "sum_over_time",
+          "mean_over_time",
+          "max_over_time");
   private static final Pattern DEFINITION =
       Pattern.compile("(?s)\\s*([\\p{L}_][\\p{L}\\d_]*)\\s*=(.*)");
 
@@ -116,19 +126,17 @@ final class Expression implements Formula.Functions {
     if (function.isEmpty() && !OWN.contains(name)) {
       return Optional.empty();
     }
-    boolean dense = name.equals("dense");
-    if (arguments.size() != (dense ? 2 : 1)) {
-      throw new InputException(
-          dense
-              ? "dense takes a value and a number of units, as in dense(x, 64)"
-              : name + " takes one value");
-    }
+    List<Integer> sizes = sizes(name, arguments);
     Value x = value(arguments.get(0));
     String variable = "#" + values.size();
     values.put(
         variable,
         switch (name) {
-          case "dense" -> x.dense(units(arguments.get(1)));
+          case "dense" -> x.dense(sizes.getFirst());
+          case "unfold" -> x.unfold(sizes.getFirst(), sizes.size() > 1 ? sizes.getLast() : 1);
+          case "sum_over_time" -> x.sumOverTime();
+          case "mean_over_time" -> x.meanOverTime();
+          case "max_over_time" -> x.maxOverTime();
           case "sum" -> x.sum();
           case "mean" -> x.mean();
           case "max" -> x.max();
@@ -137,17 +145,40 @@ final class Expression implements Formula.Functions {
           case "lgamma" -> x.apply(LOG_GAMMA);
           default -> x.apply(function.orElseThrow());
         });
-    if (REDUCTIONS.contains(name) || (!dense && x.width() < span(arguments.get(0)))) {
+    if (REDUCTIONS.contains(name) || (sizes.isEmpty() && x.width() < span(arguments.get(0)))) {
       spans.put(variable, span(arguments.get(0)));
     }
     return Optional.of(new Formula.Variable(variable));
   }
 
-  private static int units(Formula count) {
-    if (count instanceof Formula.Constant number && number.value() == (int) number.value()) {
-      return (int) number.value();
+  /** The whole numbers that follow the value in a call. */
+  private static List<Integer> sizes(String name, List<Formula> arguments) {
+    int count = arguments.size() - 1;
+    List<Integer> sizes = new ArrayList<>();
+    for (Formula size : arguments.stream().skip(1).toList()) {
+      if (size instanceof Formula.Constant(double number) && number == (int) number) {
+        sizes.add((int) number);
+      }
     }
-    throw new InputException("the units of dense must be a whole number, as in dense(x, 64)");
+    boolean whole = sizes.size() == count;
+    if (name.equals("dense")) {
+      require(
+          whole && count == 1,
+          "dense takes a value and a whole number of units, as in dense(x, 64)");
+    } else if (name.equals("unfold")) {
+      require(
+          whole && (count == 1 || count == 2),
+          "unfold takes a value, a whole number of steps and perhaps a stride, as in unfold(x, 9)");
+    } else {
+      require(count == 0, name + " takes one value");
+    }
+    return sizes;
+  }
+
+  private static void require(boolean holds, String fault) {
+    if (!holds) {
+      throw new InputException(fault);
+    }
   }
 
   /** The number of units that a formula stands for. */

@@ -67,6 +67,50 @@ public sealed interface Primitive {
     }
   }
 
+  /**
+   * Its operand as a value with a time axis. The operand has the channels of each step in turn, and
+   * then one unit more: how many of those steps the example has.
+   */
+  record Signal(int channels) implements Primitive {
+    /** A signal that the framework supplies, with room for some steps. */
+    public static Value of(int channels, int steps) {
+      return new Value(new Signal(channels), List.of(Input.of(channels * steps + 1)));
+    }
+
+    @Override
+    public long width(List<Value> operands) {
+      requireCount(operands, 1);
+      int samples = operands.get(0).width() - 1;
+      require(
+          channels > 0 && samples > 0 && samples % channels == 0,
+          samples + " samples do not make a signal of " + channels + " channels");
+      return channels;
+    }
+  }
+
+  /** At every {@code stride} steps, its operand's units at a window of {@code size} steps. */
+  record Unfold(int size, int stride) implements Primitive {
+    @Override
+    public long width(List<Value> operands) {
+      requireCount(operands, 1);
+      require(
+          size > 0 && stride > 0,
+          "a window has the size " + size + " and the stride " + stride + "; give at least 1");
+      return (long) size * operands.get(0).width();
+    }
+  }
+
+  /** Each unit over all of an example's steps, by {@link Operator#ADD} or {@link Operator#MAX}. */
+  record Pool(Operator operator) implements Primitive {
+    @Override
+    public long width(List<Value> operands) {
+      requireCount(operands, 1);
+      require(
+          operator == Operator.ADD || operator == Operator.MAX, "steps are combined by ADD or MAX");
+      return operands.get(0).width();
+    }
+  }
+
   /** Numbers that training adjusts. */
   record Parameter(String name, int units, Start start) implements Primitive {
     @Override

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A node of a network's graph: some units, each of which holds a number for every example. A value
@@ -24,6 +25,10 @@ import java.util.stream.IntStream;
  * <p>Values that are combined unit by unit must have one width, except that a value of one unit
  * stands for every unit. A method whose values do not fit throws an {@link InputException} that
  * gives both widths. A value is equal only to itself.
+ *
+ * <p>A value that comes from a signal {@linkplain #hasTime has a time axis}: it has its units at
+ * each step, and each example has its own number of steps. Every method then works at each step,
+ * with the same weights. A value without the axis stands for every step.
  */
 public final class Value {
   /** The most units that a value may have. */
@@ -33,12 +38,14 @@ public final class Value {
   private final List<Value> operands;
   private final int width;
   private final boolean varies;
+  private final @Nullable TimeAxis time;
 
   /** Applies a primitive. The other methods are shorter ways to do so. */
   public Value(Primitive primitive, List<Value> operands) {
     this.primitive = primitive;
     this.operands = List.copyOf(operands);
     width = checkedWidth(primitive.width(this.operands));
+    time = TimeAxis.of(primitive, this.operands);
     varies = primitive.variesByItself() || operands.stream().anyMatch(Value::varies);
   }
 
@@ -67,8 +74,10 @@ public final class Value {
 
   /**
    * A {@link Formula} of named values, taken unit by unit. It may also call {@code dense(v, n)},
-   * and {@code sum}, {@code mean}, {@code max}, {@code softmax} and {@code lgamma} of one value.
-   * Parts such as {@code gate = sigmoid(x);} before it name values for later use.
+   * and {@code sum}, {@code mean}, {@code max}, {@code softmax} and {@code lgamma} of one value;
+   * and along time {@code unfold(v, size)}, {@code unfold(v, size, stride)}, {@code sum_over_time},
+   * {@code mean_over_time} and {@code max_over_time}. Parts such as {@code gate = sigmoid(x);}
+   * before it name values for later use.
    */
   public static Value formula(String text, Map<String, Value> values) {
     return new Expression(values, Map.of(), Set.of(), PluginFactory.Lookup.NONE).parse(text);
@@ -194,6 +203,44 @@ public final class Value {
 
   private Value gather(long count, IntUnaryOperator position) {
     return gather(IntStream.range(0, checkedWidth(count)).map(position).boxed().toList());
+  }
+
+  /** Whether it has its units at each step of a signal. */
+  public boolean hasTime() {
+    return time != null;
+  }
+
+  @Nullable TimeAxis time() {
+    return time;
+  }
+
+  /**
+   * At each step, the units of a window of steps around it, the earliest first. Steps beyond the
+   * signal's ends give zeros. A dense layer after it makes a convolution.
+   */
+  public Value unfold(int size) {
+    return unfold(size, 1);
+  }
+
+  /** As {@link #unfold(int)}, at the first step and then at every {@code stride} steps. */
+  public Value unfold(int size, int stride) {
+    return then(new Primitive.Unfold(size, stride));
+  }
+
+  /** Each unit's sum over an example's steps. The result has no time axis. */
+  public Value sumOverTime() {
+    return then(new Primitive.Pool(Operator.ADD));
+  }
+
+  /** Each unit's mean over an example's steps. The result has no time axis. */
+  public Value meanOverTime() {
+    Value ones = slice(0, 1).then(new Primitive.Apply(new Formula.Constant(1)));
+    return sumOverTime().over(ones.sumOverTime());
+  }
+
+  /** Each unit's largest value over an example's steps. The result has no time axis. */
+  public Value maxOverTime() {
+    return then(new Primitive.Pool(Operator.MAX));
   }
 
   /** In training, each example loses this share of the units, and the others are scaled up. */

@@ -8,6 +8,8 @@ import dev.backprop.api.Task;
 import dev.backprop.api.graph.Head;
 import dev.backprop.api.graph.Initialiser;
 import dev.backprop.api.graph.NetworkLayer;
+import dev.backprop.api.graph.Primitive;
+import dev.backprop.api.graph.Value;
 import dev.backprop.core.Backprop;
 import dev.backprop.core.ContractResult;
 import dev.backprop.core.Evaluation;
@@ -36,6 +38,8 @@ final class GraphContracts {
   /** The width of what a layer is tried on, which many sizes of group divide. */
   private static final int WIDTH = 24;
 
+  private static final int STEPS = 6;
+
   private GraphContracts() {}
 
   /** Two quantities and a label, from which an amount and a class follow. */
@@ -60,19 +64,47 @@ final class GraphContracts {
               .mapToObj(value -> value < 0.45 ? "low" : value < 0.6 ? "middle" : "high")
               .toArray(String[]::new));
     }
-    return Pipeline.of(table.build())
-        .target("y")
-        .with("use", "kind")
-        .split(0, 0)
-        .with("training.keep", "last")
-        .epochs(5);
+    return briefly(Pipeline.of(table.build()).with("use", "kind"));
+  }
+
+  private static Pipeline briefly(Pipeline data) {
+    return data.target("y").split(0, 0).with("training.keep", "last").epochs(5);
   }
 
   static void layer(NetworkLayer layer, Backprop backprop, Rules rules) {
-    Pipeline job = job(Task.REGRESSION).with("network.layers", List.of(layer));
+    Pipeline job =
+        resultOf(layer, Primitive.Input.of(WIDTH)).isPresent()
+            ? job(Task.REGRESSION).with("network.layers", List.of(layer))
+            : resultOf(layer, Primitive.Signal.of(WIDTH, STEPS))
+                .map(result -> result.hasTime() ? List.of(layer, "pooling") : List.of(layer))
+                .map(layers -> signalJob().with("network.layers", layers))
+                .orElseGet(() -> job(Task.REGRESSION).with("network.layers", List.of(layer)));
     if (builds(job, backprop, rules)) {
       trains(job, backprop, rules);
     }
+  }
+
+  /** A real run reports any failure. */
+  private static Optional<Value> resultOf(NetworkLayer layer, Value x) {
+    try {
+      return Optional.ofNullable(layer.apply(x));
+    } catch (RuntimeException | LinkageError e) {
+      return Optional.empty();
+    }
+  }
+
+  /** For a layer that needs a time axis. The target follows from one channel. */
+  private static Pipeline signalJob() {
+    Random random = new Random(1);
+    double[] y = random.doubles(ROWS).toArray();
+    Table.Builder table = Table.builder().numbers("y", y);
+    for (int column = 0; column < WIDTH * STEPS; column++) {
+      double share = column < STEPS ? 1 : 0;
+      table.numbers(
+          Character.toString('a' + column / STEPS) + column % STEPS,
+          DoubleStream.of(y).map(target -> share * target + 0.3 * random.nextDouble()).toArray());
+    }
+    return briefly(Pipeline.of(table.build()).with("signals", true).with("task", Task.REGRESSION));
   }
 
   static void head(Head head, Backprop backprop, Rules rules) {

@@ -240,8 +240,12 @@ final class BlockPass {
   }
 
   private void findLayerGradient() {
-    toGradient[layerInHand].run(
-        backward.deltas.get(layerInHand).layer().units(), rowsInHand, accumulates);
+    BackwardPass.Deltas deltas = backward.deltas.get(layerInHand);
+    Product product = toGradient[layerInHand];
+    for (int step = 0; step < deltas.steps(); step++) {
+      product.shift(deltas.feedOffset(step), deltas.rowsOffset(step), 0);
+      product.run(deltas.layer().units(), rowsInHand, accumulates || step > 0);
+    }
   }
 
   private void runNextStretch() {
@@ -249,13 +253,14 @@ final class BlockPass {
   }
 
   private void finishLayer() {
-    Layout.Layer layer = backward.deltas.get(layerInHand).layer();
+    BackwardPass.Deltas deltas = backward.deltas.get(layerInHand);
+    long work = (long) deltas.steps() * deltas.layer().inputs() * deltas.layer().units();
     if (sparse != null && layerInHand == toGradient.length - 1) {
       sparse.gradient(gradientInHand, accumulates);
       runNextStretch();
     } else if (helpers != null
         && !backward.isEmpty(layerInHand + 1)
-        && (long) rowsInHand * layer.inputs() * layer.units() >= WORK_FOR_A_HELPER) {
+        && rowsInHand * work >= WORK_FOR_A_HELPER) {
       helpers.run(1, layerGradient, nextStretch);
     } else {
       findLayerGradient();

@@ -47,7 +47,8 @@ final class JacobianPass {
   private static final int PITCH = 2;
   private static final int COUNT = 3;
   private static final int INPUTS = 4;
-  private static final int INTEGERS = 5;
+  private static final int DELTAS_AT = 5;
+  private static final int INTEGERS = 6;
 
   private final int size;
   private final int pitch;
@@ -126,28 +127,40 @@ final class JacobianPass {
     }
   }
 
+  /** The first step sets the layer's columns, and any others add to them. */
   private void addOuterProduct(KernelContext processor, BackwardPass.Deltas deltas, int column) {
+    Call sets = outerProduct(processor, deltas, column, false);
+    Call adds = outerProduct(processor, deltas, column, true);
+    long work = 8L * (deltas.layer().inputs() + 1) * deltas.layer().units();
+    columns.put(
+        column,
+        rows -> {
+          for (int step = 0; step < deltas.steps(); step++) {
+            Call call = step == 0 ? sets : adds;
+            call.integers[FEED_AT] = deltas.feedAt() + deltas.feedOffset(step);
+            call.integers[DELTAS_AT] = deltas.rowsOffset(step);
+            call.integers[COUNT] = rows;
+            call.run(rows * work);
+          }
+        });
+  }
+
+  private Call outerProduct(
+      KernelContext processor, BackwardPass.Deltas deltas, int column, boolean adds) {
     int units = deltas.layer().units();
-    int inputs = deltas.layer().inputs();
     Call call =
         processor.call(
-            "outer product " + units,
-            code -> emit(code, units),
+            "outer product " + units + " " + adds,
+            code -> emit(code, units, adds),
             INTEGERS,
             0,
             graph.store.array(),
             deltas.rows().array(),
             jacobian.array());
-    call.integers[FEED_AT] = deltas.feedAt();
     call.integers[COLUMN] = column;
     call.integers[PITCH] = pitch;
-    call.integers[INPUTS] = inputs;
-    columns.put(
-        column,
-        rows -> {
-          call.integers[COUNT] = rows;
-          call.run(8L * rows * (inputs + 1) * units);
-        });
+    call.integers[INPUTS] = deltas.layer().inputs();
+    return call;
   }
 
   /** Overwrites the upper triangle of {@code sum}, for the examples at some positions. */
@@ -187,9 +200,9 @@ final class JacobianPass {
   }
 
   /** Each row's inputs times its deltas: the weights' slopes, and then the thresholds'. */
-  private static void emit(Code code, int units) {
+  private static void emit(Code code, int units, boolean adds) {
     Buffer feed = code.buffer(WORK).at(code.integer(FEED_AT));
-    Buffer allDeltas = code.buffer(DELTAS);
+    Buffer allDeltas = code.buffer(DELTAS).at(code.integer(DELTAS_AT));
     Buffer jacobian = code.buffer(JACOBIAN).at(code.integer(COLUMN));
     Index pitch = code.integer(PITCH);
     Index inputs = code.integer(INPUTS);
@@ -205,7 +218,11 @@ final class JacobianPass {
                 Real input = code.let(feed.at(feedRow.times(ROWS).plus(row)).broadcast(code));
                 Buffer to = out.at(position.times(units)).fixed(code);
                 code.eachVector(
-                    Index.of(units), i -> to.at(i).store(deltas.at(i).load(code).times(input)));
+                    Index.of(units),
+                    i -> {
+                      Real slope = deltas.at(i).load(code).times(input);
+                      to.at(i).store(adds ? slope.plus(to.at(i).load(code)) : slope);
+                    });
               };
           code.loop(Index.of(0), inputs, 1, input -> product.accept(input.plus(1), input));
           product.accept(Index.of(0), inputs);

@@ -7,7 +7,7 @@ import dev.backprop.api.graph.Value;
 import dev.backprop.runtime.internal.codegen.Precision;
 import dev.backprop.runtime.internal.compiler.CompiledGraph;
 import dev.backprop.runtime.internal.compiler.Criterion;
-import dev.backprop.runtime.internal.compiler.Nodes;
+import dev.backprop.runtime.internal.compiler.Unrolled;
 import dev.backprop.runtime.internal.kernel.RealArray;
 import dev.backprop.runtime.internal.util.Seeds;
 import java.util.HashMap;
@@ -38,7 +38,7 @@ final class Masks {
     this.seed = seed;
     Map<Double, Integer> widest = new HashMap<>();
     for (Value value :
-        new Nodes(List.of(criterion.layout().output(), criterion.loss())).inOrder()) {
+        new Unrolled(List.of(criterion.layout().output(), criterion.loss())).nodes().inOrder()) {
       if (value.primitive() instanceof Primitive.Dropout dropout) {
         widest.merge(dropout.rate(), value.width(), Math::max);
       }

@@ -148,13 +148,11 @@ final class Shards {
     this.order = order;
     this.from = from;
     rows = to - from;
-    long byWork = (long) rows * layout.parameters() / LEAST_WORK;
+    long byWork = rows * layout.work() / LEAST_WORK;
     count =
         Integer.highestOneBit(
             (int) Math.max(1, Math.min(byWork, Math.min(MAX_SHARDS, rows / LEAST_ROWS))));
-    if (count == 1
-        && rows > CompiledGraph.MAX_ROWS
-        && (long) rows * layout.parameters() >= WORK_FOR_TWO) {
+    if (count == 1 && rows > CompiledGraph.MAX_ROWS && rows * layout.work() >= WORK_FOR_TWO) {
       count = 2;
     }
   }

@@ -37,9 +37,7 @@ public final class Importance {
     double aRow =
         (inputs + 1.0)
             * ((double) WORK_OF_AN_INPUT * inputs
-                + model.networks().stream()
-                    .mapToLong(network -> network.layout().parameters())
-                    .sum());
+                + model.networks().stream().mapToLong(network -> network.layout().work()).sum());
     int rows = (int) Math.min(MAX_ROWS, (work + FREE_WORK) / aRow);
     return rows < LEAST_ROWS ? List.of() : onRows(folds, metric, rows);
   }

@@ -98,6 +98,7 @@ public final class Layers {
             names.get(value)
                 + "["
                 + value.width()
+                + (value.hasTime() ? " at each step" : "")
                 + "] = "
                 + spelt(value.primitive(), value.operands().stream().map(names::get).toList()));
       }
@@ -121,6 +122,10 @@ public final class Layers {
               + ", in runs of "
               + reduce.size()
               + ")";
+      case Primitive.Unfold(int size, int stride) ->
+          "unfold(" + all + ", " + size + ", " + stride + ")";
+      case Primitive.Pool(Operator operator) ->
+          (operator == Operator.ADD ? "sum" : "max") + "_over_time(" + all + ")";
       case Primitive.Gather gather -> {
         List<Integer> positions = gather.positions();
         yield all

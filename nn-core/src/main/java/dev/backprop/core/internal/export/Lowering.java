@@ -113,6 +113,16 @@ public final class Lowering {
       case Op.Blank blank -> blank(blank, x);
       case Op.Apply apply -> steps.apply(apply.formula(), name -> x);
       case Op.Hold _ -> steps.apply("if(x <= x, x, 0)", filled(filled(x, -1), 1));
+      case Op.Length length ->
+          steps.reduce(
+              Operator.MAX,
+              steps.apply(
+                  "if(x <= x, place, 0)",
+                  x,
+                  steps.constants(
+                      IntStream.range(0, x.width())
+                          .mapToObj(index -> index % length.steps() + 1.0)
+                          .toList())));
       case Op.Call call ->
           steps.opaque(x, "the transform " + Cells.quote(call.transform().choice().name()), width);
       case Op.Normalise normalise -> steps.byGroup(x, normalise.groups(), this::normalised);

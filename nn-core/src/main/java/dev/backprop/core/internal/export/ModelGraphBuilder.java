@@ -55,7 +55,7 @@ final class ModelGraphBuilder {
 
   /** The step that gives just these values. */
   int step(Values values) {
-    return values.equals(whole(values.step()))
+    return values.width() == steps.get(values.step()).width() && values.equals(whole(values.step()))
         ? values.step()
         : gathered.computeIfAbsent(
             values,

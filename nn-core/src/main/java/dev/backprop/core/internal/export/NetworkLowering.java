@@ -10,6 +10,7 @@ import dev.backprop.api.graph.Primitive;
 import dev.backprop.api.graph.Value;
 import dev.backprop.core.internal.export.ModelGraphBuilder.Values;
 import dev.backprop.runtime.internal.codegen.Precision;
+import dev.backprop.runtime.internal.compiler.Unrolled;
 import dev.backprop.runtime.internal.graph.Op;
 import java.util.Collections;
 import java.util.HashMap;
@@ -22,6 +23,7 @@ import java.util.stream.IntStream;
 final class NetworkLowering {
   private final ModelGraphBuilder steps;
   private final Op.Network network;
+  private final Unrolled unrolled;
   private final Values inputs;
   private final double[] parameters;
   private final boolean float32;
@@ -31,18 +33,19 @@ final class NetworkLowering {
     this.steps = steps;
     this.network = network;
     this.inputs = inputs;
+    unrolled = new Unrolled(List.of(network.layout().input(), network.layout().output()));
     parameters = network.layout().read(network.weights());
     float32 = network.precision() == Precision.FLOAT32;
   }
 
   static Values of(ModelGraphBuilder steps, Op.Network network, Values inputs) {
     NetworkLowering lowering = new NetworkLowering(steps, network, inputs);
-    network
-        .layout()
+    lowering
+        .unrolled
         .nodes()
         .inOrder()
         .forEach(value -> lowering.lowered.put(value, lowering.lower(value)));
-    return lowering.forEachRow(network.layout().output());
+    return lowering.forEachRow(lowering.unrolled.flat(network.layout().output()));
   }
 
   private Values values(Value value) {
@@ -89,22 +92,28 @@ final class NetworkLowering {
     }
     Value x = value.operands().get(0);
     return switch (primitive) {
-      case Primitive.Dense _ -> {
-        int at = network.layout().offsetOf(value);
-        int weights = x.width() * value.width();
-        yield steps.add(
-            new ModelGraph.Affine(
-                steps.step(forEachRow(x)),
-                ModelGraphBuilder.view(parameters, at, weights),
-                ModelGraphBuilder.view(parameters, at + weights, value.width())),
-            value.width(),
-            float32);
-      }
+      case Primitive.Dense _ -> dense(unrolled.original(value), forEachRow(x));
       case Primitive.Reduce reduce -> reduced(reduce, values(x));
       case Primitive.Softmax softmax -> steps.byGroup(values(x), softmax.sizes(), this::softmax);
       case Primitive.Gather gather -> values(x).at(gather.positions());
       default -> forEachRow(x);
     };
+  }
+
+  /** Along time it takes a step for each run of the inputs, and these share their lists. */
+  private Values dense(Value nets, Values x) {
+    int at = network.layout().offsetOf(nets);
+    int each = nets.operands().getFirst().width();
+    List<Double> weights = ModelGraphBuilder.view(parameters, at, each * nets.width());
+    List<Double> thresholds = ModelGraphBuilder.view(parameters, at + weights.size(), nets.width());
+    return steps.byGroup(
+        x,
+        Collections.nCopies(x.width() / each, each),
+        run ->
+            steps.add(
+                new ModelGraph.Affine(steps.step(run), weights, thresholds),
+                nets.width(),
+                float32));
   }
 
   private Values constants(List<Double> numbers) {

@@ -13,6 +13,7 @@ import dev.backprop.core.internal.options.Node;
 import dev.backprop.core.internal.options.OptionsWriter;
 import dev.backprop.core.internal.options.Place;
 import dev.backprop.core.internal.plugin.Registry;
+import dev.backprop.runtime.internal.compiler.Nodes;
 import dev.backprop.runtime.internal.util.PluginUse;
 import java.util.HashSet;
 import java.util.List;
@@ -35,6 +36,35 @@ public final class NetworkBuilder {
    * @throws InputException naming the layer that does not fit
    */
   public static Value body(Settings.Network network, Value input, Registry registry) {
+    Value body = layers(network, input, registry);
+    if (body.hasTime()) {
+      throw new InputException(
+          "the last layer has its units at each step of a signal, and the head needs them once;"
+              + " end the layers with pooling");
+    }
+    return body;
+  }
+
+  /**
+   * Whether a network needs signals of some size with their time axis. Any other takes each sample
+   * as an input of its own.
+   */
+  public static boolean worksAlongTime(
+      Settings.Network network, Registry registry, int channels, int steps) {
+    if (network.layers().isEmpty()) {
+      return false;
+    }
+    try {
+      return new Nodes(List.of(layers(network, Primitive.Signal.of(channels, steps), registry)))
+          .inOrder().stream()
+              .map(Value::primitive)
+              .anyMatch(each -> each instanceof Primitive.Unfold || each instanceof Primitive.Pool);
+    } catch (InputException e) {
+      return faultOf(network, Primitive.Input.of(channels * steps), registry).isPresent();
+    }
+  }
+
+  private static Value layers(Settings.Network network, Value input, Registry registry) {
     Value x = input;
     if (network.embedding().isPresent()) {
       Map<String, Object> options = OptionsWriter.of(network.embedding().get());
@@ -77,17 +107,27 @@ public final class NetworkBuilder {
    * What is wrong with the layers whatever the data is. A fault that changes with the number of
    * inputs must wait for the data.
    */
-  static Optional<String> certainFault(Settings.Network network, Registry registry) {
-    Set<String> faults = new HashSet<>();
+  static Optional<String> certainFault(
+      Settings.Network network, Registry registry, boolean signals) {
+    Set<Optional<String>> faults = new HashSet<>();
     for (int width : network.layers().isEmpty() ? List.<Integer>of() : STAND_INS) {
-      try {
-        body(network, Primitive.Input.of(width), registry);
-        return Optional.empty();
-      } catch (InputException e) {
-        faults.add(String.valueOf(e.getMessage()));
-      }
+      Value input =
+          signals && worksAlongTime(network, registry, width, width)
+              ? Primitive.Signal.of(width, width)
+              : Primitive.Input.of(width);
+      faults.add(faultOf(network, input, registry));
     }
-    return faults.size() == 1 ? faults.stream().findAny() : Optional.empty();
+    return faults.size() == 1 ? faults.iterator().next() : Optional.empty();
+  }
+
+  private static Optional<String> faultOf(
+      Settings.Network network, Value input, Registry registry) {
+    try {
+      body(network, input, registry);
+      return Optional.empty();
+    } catch (InputException e) {
+      return Optional.of(String.valueOf(e.getMessage()));
+    }
   }
 
   /** The head that is stated, or else the one that the output function stands for. */

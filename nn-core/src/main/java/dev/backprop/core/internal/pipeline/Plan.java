@@ -329,7 +329,7 @@ public record Plan(Settings settings, Node.Mapping written, Registry registry, L
   }
 
   private void checkMember(Settings.Network network, Settings.Learning training, Faults faults) {
-    NetworkBuilder.certainFault(network, registry)
+    NetworkBuilder.certainFault(network, registry, settings.signals().isPresent())
         .ifPresent(fault -> faults.add(place("network.layers"), "network.layers: " + fault));
     Choice<Trainer> trainer = training.trainer();
     Set<Trainer.Need> needs = PluginUse.blaming(List.of(trainer), trainer.plugin()::needs);

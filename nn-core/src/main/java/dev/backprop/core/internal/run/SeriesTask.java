@@ -276,6 +276,7 @@ final class SeriesTask implements LearningTask, LearningTask.Choices<SeriesCandi
             context,
             // A predecessor's graph does its own warping.
             changes.problem(end, split, context.warmStart.isEmpty()),
+            OptionalInt.empty(),
             blend -> SeriesFit.of(recipe, window, changes, blend).standalone(series, split));
     return SeriesFit.of(
         recipe,

@@ -10,6 +10,7 @@ import dev.backprop.core.internal.engine.Workers;
 import dev.backprop.core.internal.evaluation.HeldOut;
 import dev.backprop.core.internal.options.Choice;
 import dev.backprop.core.internal.options.Node;
+import dev.backprop.core.internal.pipeline.NetworkBuilder;
 import dev.backprop.core.internal.pipeline.Settings;
 import dev.backprop.core.internal.search.Candidates;
 import dev.backprop.core.internal.search.Ensemble;
@@ -189,6 +190,7 @@ final class SignalTask implements LearningTask, LearningTask.Choices<SignalTask.
               () ->
                   new Features(
                       channels,
+                      this::worksAlongTime,
                       transforms,
                       context.plan.settings().seed(),
                       workers,
@@ -197,9 +199,17 @@ final class SignalTask implements LearningTask, LearningTask.Choices<SignalTask.
           PreparedData.ofDerived(
               context,
               features.problem(),
+              features.channelsAlongTime(),
               blend -> Blend.recorded(blend.model(features), settings(blend, transforms)));
     }
     return new Attempt(transforms, features, training.apply(prepared));
+  }
+
+  private boolean worksAlongTime(int steps) {
+    return context.plan.settings().members().stream()
+        .anyMatch(member ->
+            NetworkBuilder.worksAlongTime(
+                member.network(), context.plan.registry(), channels.count(), steps));
   }
 
   /** The right weight decay falls as the rows grow, and rises with the features. */

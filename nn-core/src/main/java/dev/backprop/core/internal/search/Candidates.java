@@ -59,7 +59,7 @@ public final class Candidates {
     SplitData problem = prepared.problem();
     effort = effort(prepared.plan().settings());
     rows = prepared.rowsOfAFold();
-    continuous = prepared.inputs().continuous().size();
+    continuous = prepared.inputs().value().quantities().size();
     classifies = !problem.classes().isEmpty();
     outputs =
         classifies

@@ -119,15 +119,19 @@ public final class Channels {
 
   /** One channel of each row, with its gaps filled. */
   List<double[]> signals(Rows rows, int channel) {
+    return samples(rows, channel).stream().map(FittedTransform::withoutGaps).toList();
+  }
+
+  /** One channel of each row, with NaN where a sample is missing. */
+  List<double[]> samples(Rows rows, int channel) {
     List<double[]> signals = new ArrayList<>();
     for (Rows.Part part : rows.parts()) {
       for (int position = 0; position < part.size(); position++) {
         int row = part.row(position);
         signals.add(
-            FittedTransform.withoutGaps(
-                positions.get(channel).stream()
-                    .mapToDouble(column -> part.table().number(column, row))
-                    .toArray()));
+            positions.get(channel).stream()
+                .mapToDouble(column -> part.table().number(column, row))
+                .toArray());
       }
     }
     return signals;

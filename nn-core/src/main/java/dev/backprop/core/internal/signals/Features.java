@@ -21,7 +21,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -33,8 +35,16 @@ public final class Features implements FeatureStage {
   private final Runnable cancellation;
   private final List<List<FittedTransform>> chains = new ArrayList<>();
 
+  private final boolean alongTime;
+
+  /**
+   * Fits the transforms.
+   *
+   * @param takesTime whether the networks take signals of some length with their time axis
+   */
   public Features(
       Channels channels,
+      IntPredicate takesTime,
       List<Choice<Transform>> transforms,
       long seed,
       Workers workers,
@@ -58,6 +68,21 @@ public final class Features implements FeatureStage {
       }
       chains.add(chain);
     }
+    alongTime =
+        takesTime.test(
+            transforms.isEmpty()
+                ? channels.positions().getFirst().size()
+                : chains.getFirst().getLast().width());
+  }
+
+  /** The number of channels, if the networks take them with their time axis. */
+  public OptionalInt channelsAlongTime() {
+    return alongTime ? OptionalInt.of(channels.count()) : OptionalInt.empty();
+  }
+
+  /** The encoding of a signal fills the gaps itself, once it has seen where the signal ends. */
+  private boolean keepsGaps() {
+    return alongTime && chains.getFirst().isEmpty();
   }
 
   private List<double[]> applied(FittedTransform transform, List<double[]> signals) {
@@ -98,7 +123,8 @@ public final class Features implements FeatureStage {
   private Rows derived(Rows rows) {
     Table.Builder table = Table.builder();
     for (int channel = 0; channel < channels.count(); channel++) {
-      List<double[]> signals = channels.signals(rows, channel);
+      List<double[]> signals =
+          keepsGaps() ? channels.samples(rows, channel) : channels.signals(rows, channel);
       for (FittedTransform transform : chains.get(channel)) {
         signals = applied(transform, signals);
       }
@@ -145,18 +171,13 @@ public final class Features implements FeatureStage {
                     0, channels.positions().stream().flatMap(List::stream).toList(), markers));
     List<Integer> ends = new ArrayList<>();
     for (int channel = 0; channel < channels.count(); channel++) {
-      List<Integer> samples = channels.positions().get(channel);
-      int last =
-          graph.add(
-              new Op.Hold(
-                  graph.add(
-                      new Op.Select(
-                          raw, samples, Collections.nCopies(samples.size(), Double.NaN)))));
+      int samples = graph.add(Op.Select.withGaps(raw, channels.positions().get(channel)));
+      int last = keepsGaps() ? samples : graph.add(new Op.Hold(samples));
       for (FittedTransform transform : chains.get(channel)) {
         last = graph.add(new Op.Call(last, transform));
       }
       ends.add(last);
     }
-    return ends.size() == 1 ? ends.get(0) : graph.add(new Op.Concatenate(List.copyOf(ends)));
+    return graph.joined(ends);
   }
 }

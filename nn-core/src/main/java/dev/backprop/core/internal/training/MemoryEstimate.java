@@ -1,6 +1,5 @@
 package dev.backprop.core.internal.training;
 
-import dev.backprop.api.graph.Value;
 import dev.backprop.core.internal.data.SplitData;
 import dev.backprop.core.internal.engine.Examples;
 import dev.backprop.runtime.internal.codegen.Precision;
@@ -53,12 +52,7 @@ final class MemoryEstimate {
               * (1 + layout.inputs() + spec.targets().units())
               * size
               * (layout.inputs() < Examples.LEAST_SPARSE_INPUTS ? 1 : 1 + SPARSE_COPY);
-      panels =
-          Math.max(
-              panels,
-              layout.nodes().inOrder().stream().mapToDouble(Value::width).sum()
-                  * VALUES_OF_A_UNIT
-                  * size);
+      panels = Math.max(panels, (double) layout.units() * VALUES_OF_A_UNIT * size);
       Optional<Object> key = prepared.sharedEncoding(spec);
       key.ifPresent(encoding -> shared.put(encoding, examples));
       unshared = Math.max(unshared, key.isEmpty() ? examples : 0);

@@ -63,14 +63,14 @@ public record NetworkSpec(
       targets = TargetEncoding.of(old.model, old.network(index));
       extras = old.model.extras();
     } else {
-      Value input = prepared.inputs().value();
+      Value x = prepared.inputs().value();
+      Value input = x.hasTime() ? x.operands().getFirst() : x;
       Head.Targets wanted =
           new Head.Targets(
               prepared.problem().roles().targets().size(),
               prepared.problem().classes().stream().map(Labels::size).toList());
       Value body =
-          checks.under(
-              "network.layers", () -> NetworkBuilder.body(network, input, plan.registry()));
+          checks.under("network.layers", () -> NetworkBuilder.body(network, x, plan.registry()));
       List<Head.Output> outputs = checks.outputs(() -> head.outputs(body, wanted), wanted);
       List<Head.Output> further = outputs.subList(1, outputs.size());
       layout =

@@ -235,7 +235,7 @@ public final class NetworkTraining {
             objective.parameters().read(),
             new FittedNetwork.Cost(
                 rows * (finish.epochs() - firstEpoch),
-                3.0 * (double) (rows * finish.epochs()) * spec.layout().parameters(),
+                3.0 * (double) (rows * finish.epochs()) * (double) spec.layout().work(),
                 objective.vectorShare()),
             List.copyOf(stages));
     if (slot.isPresent() && finish.reason() != StopReason.CANCELLED) {

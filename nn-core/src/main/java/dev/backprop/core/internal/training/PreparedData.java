@@ -8,8 +8,10 @@ import dev.backprop.api.Task;
 import dev.backprop.core.internal.data.ColumnStatistics;
 import dev.backprop.core.internal.data.Roles;
 import dev.backprop.core.internal.data.SplitData;
+import dev.backprop.core.internal.encoding.ColumnEncoding;
 import dev.backprop.core.internal.encoding.Encoder;
 import dev.backprop.core.internal.encoding.InputEncoding;
+import dev.backprop.core.internal.encoding.SignalEncoding;
 import dev.backprop.core.internal.engine.Examples;
 import dev.backprop.core.internal.engine.NetworkObjective;
 import dev.backprop.core.internal.engine.Workers;
@@ -35,10 +37,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +79,7 @@ public final class PreparedData {
       Sizes sizes,
       Optional<WarmStart> warmStart,
       KernelPath kernels,
-      Consumer<String> notes,
+      Supplier<InputEncoding> encoding,
       Optional<Function<Blend, Trained>> derivation) {
     this.plan = plan;
     this.problem = problem;
@@ -86,15 +90,7 @@ public final class PreparedData {
     standalone =
         derivation.orElse(
             blend -> Blend.recorded(blend.model(), blend.settings(problem, settings.signals())));
-    // A worked example, which gives its weights or its numbers as they are, keeps the data's order.
-    boolean byName =
-        derivation.isEmpty()
-            && settings.scale()
-            && settings.members().stream().allMatch(member -> member.network().weights().isEmpty());
-    inputs =
-        warmStart.isPresent()
-            ? null
-            : new InputEncoding(problem, sizes.statistics(), settings.scale(), byName, notes);
+    inputs = warmStart.isPresent() ? null : encoding.get();
     columns =
         inputs != null ? inputs.columns() : warmStart.orElseThrow().inputsWith(problem.training());
     metrics = metrics(plan, problem.roles().task());
@@ -106,38 +102,63 @@ public final class PreparedData {
       Optional<WarmStart> warmStart,
       KernelPath kernels,
       Consumer<String> notes) {
+    return ofOwnColumns(plan, problem, Sizes.of(problem), warmStart, kernels, notes);
+  }
+
+  private static PreparedData ofOwnColumns(
+      Plan plan,
+      SplitData problem,
+      Sizes sizes,
+      Optional<WarmStart> warmStart,
+      KernelPath kernels,
+      Consumer<String> notes) {
+    Settings settings = plan.settings();
+    // A worked example, which gives its weights or its numbers as they are, keeps the data's order.
+    boolean byName =
+        settings.scale()
+            && settings.members().stream().allMatch(member -> member.network().weights().isEmpty());
     return new PreparedData(
-        plan, problem, Sizes.of(problem), warmStart, kernels, notes, Optional.empty());
+        plan,
+        problem,
+        sizes,
+        warmStart,
+        kernels,
+        () -> new ColumnEncoding(problem, sizes.statistics(), settings.scale(), byName, notes),
+        Optional.empty());
   }
 
   /** For a problem that has no rows here. */
   public static PreparedData ofCluster(
       RunContext context, SplitData problem, ColumnStatistics training, int heldOut) {
     Sizes sizes = new Sizes(training, Math.toIntExact(training.rows()), heldOut);
-    return new PreparedData(
-        context.plan,
-        problem,
-        sizes,
-        Optional.empty(),
-        context.kernels,
-        context::note,
-        Optional.empty());
+    return ofOwnColumns(
+        context.plan, problem, sizes, Optional.empty(), context.kernels, context::note);
   }
 
   /**
    * For columns that the run made itself, of which the user needs no notes.
    *
+   * @param channels how many the columns are the samples of, if networks take them along time
    * @param standalone makes a model of the user's own columns, for a checkpoint to open as
    */
   public static PreparedData ofDerived(
-      RunContext context, SplitData problem, Function<Blend, Trained> standalone) {
+      RunContext context,
+      SplitData problem,
+      OptionalInt channels,
+      Function<Blend, Trained> standalone) {
+    Sizes sizes = Sizes.of(problem);
+    boolean scale = context.plan.settings().scale();
     return new PreparedData(
         context.plan,
         problem,
-        Sizes.of(problem),
+        sizes,
         context.warmStart,
         context.kernels,
-        note -> {},
+        () ->
+            channels.isPresent()
+                ? new SignalEncoding(
+                    problem.roles().inputs(), channels.getAsInt(), sizes.statistics(), scale)
+                : new ColumnEncoding(problem, sizes.statistics(), scale, false, _ -> {}),
         Optional.of(standalone));
   }
 

@@ -16,9 +16,28 @@ public final class BackwardPass {
    * A dense layer's deltas.
    *
    * @param feedAt where its row of −1 lies in the workspace, and then its inputs
-   * @param rows the deltas times a factor, as [row][unit] with the layer's pitch
+   * @param rows the deltas times a factor, as [step][row][unit] with the layer's pitch
+   * @param stride the rows of each step
    */
-  public record Deltas(Layout.Layer layer, int feedAt, RealArray rows, Transposer toRows) {}
+  public record Deltas(
+      Layout.Layer layer, int feedAt, RealArray rows, Transposer toRows, int steps, int stride) {
+    /** How far a step's feed lies from the first step's. */
+    public int feedOffset(int step) {
+      return step * (layer.inputs() + 1) * stride;
+    }
+
+    /** Where a step's deltas start among the {@link #rows}. */
+    public int rowsOffset(int step) {
+      return step * stride * layer.pitch();
+    }
+
+    private void fillRows(int count) {
+      for (int step = 0; step < steps; step++) {
+        toRows.shift(step * layer.units() * stride);
+        toRows.run(rows.array(), rowsOffset(step), layer.pitch(), count);
+      }
+    }
+  }
 
   /** In the order in which they become known. */
   public final List<Deltas> deltas = new ArrayList<>();
@@ -30,8 +49,8 @@ public final class BackwardPass {
     List<IntConsumer> stretch = new ArrayList<>();
     for (Instruction instruction : graph.backward()) {
       if (instruction instanceof Instruction.Deltas known) {
-        int pitch = known.layer().pitch();
-        RealArray rows = processor.store(graph.stride * pitch);
+        int steps = known.layer().stepsIn(known.deltas());
+        RealArray rows = processor.store(steps * graph.stride * known.layer().pitch());
         Transposer toRows =
             graph.transposer(
                 Transposer.Way.SCALED_FROM_PANEL,
@@ -39,8 +58,15 @@ public final class BackwardPass {
                 known.deltas().at,
                 known.layer().units());
         toRows.setFactor(1);
-        deltas.add(new Deltas(known.layer(), known.inputs().at - graph.stride, rows, toRows));
-        stretch.add(count -> toRows.run(rows.array(), 0, pitch, count));
+        deltas.add(
+            new Deltas(
+                known.layer(),
+                known.inputs().at - graph.stride,
+                rows,
+                toRows,
+                steps,
+                graph.stride));
+        stretch.add(deltas.getLast()::fillRows);
         all.add(stretch.toArray(IntConsumer[]::new));
         stretch.clear();
       } else {

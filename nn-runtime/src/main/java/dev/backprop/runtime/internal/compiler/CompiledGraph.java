@@ -136,7 +136,14 @@ public final class CompiledGraph {
                 layer.inputs(),
                 stride);
         int depth = layer.units();
-        yield rows -> product.run(rows, depth, down.adds());
+        int steps = layer.stepsIn(down.deltas());
+        int feed = (layer.inputs() + 1) * stride;
+        yield rows -> {
+          for (int step = 0; step < steps; step++) {
+            product.shift(0, step * depth * stride, step * feed);
+            product.run(rows, depth, down.adds());
+          }
+        };
       }
       default -> call((Instruction.PluginCall) instruction);
     };
@@ -159,7 +166,14 @@ public final class CompiledGraph {
             stride);
     int depth = layer.inputs() + 1;
     int piece = Product.piece(depth, layer.units(), !training);
-    return rows -> product.run(rows, depth, piece, false);
+    int steps = layer.stepsIn(nets.nets());
+    int results = layer.units() * stride;
+    return rows -> {
+      for (int step = 0; step < steps; step++) {
+        product.shift(0, step * depth * stride, step * results);
+        product.run(rows, depth, piece, false);
+      }
+    };
   }
 
   private IntConsumer netsOfARow(Instruction.Nets nets) {
@@ -186,11 +200,16 @@ public final class CompiledGraph {
             0,
             store.array(),
             weights.array());
-    call.integers[0] = nets.inputs().at - 1;
     call.integers[1] = nets.layer().at();
-    call.integers[2] = nets.nets().at;
     long work = (inputs + 1L) * units + 100;
-    return rows -> call.run(work);
+    int steps = nets.layer().stepsIn(nets.nets());
+    return rows -> {
+      for (int step = 0; step < steps; step++) {
+        call.integers[0] = nets.inputs().at - 1 + step * (inputs + 1);
+        call.integers[2] = nets.nets().at + step * units;
+        call.run(work);
+      }
+    };
   }
 
   private IntConsumer call(Instruction.PluginCall instruction) {

@@ -44,6 +44,7 @@ public final class ForwardCompiler {
   final Set<Panel> detached = new HashSet<>();
 
   private final Layout layout;
+  private final Unrolled unrolled;
   private final boolean training;
   private final Map<Value, Formula> formulas = new HashMap<>();
   private final Map<Value, Normaliser> normalisers = new HashMap<>();
@@ -56,12 +57,14 @@ public final class ForwardCompiler {
     this.layout = layout;
     this.training = training;
     panels = new Panels(stride);
-    Nodes nodes = new Nodes(roots);
+    unrolled = new Unrolled(roots);
+    Nodes nodes = unrolled.nodes();
+    List<Value> flatRoots = roots.stream().map(unrolled::flat).toList();
     for (Value value : nodes.inOrder()) {
       Formula formula = lower(value);
       formulas.put(value, formula);
       boolean shared = nodes.readers(value).size() > 1 && panels.differsByRow(formula);
-      if (roots.contains(value)
+      if (flatRoots.contains(value)
           || (formula instanceof Formula.Operation && (shared || size(formula) > MAX_FUSED_SIZE))) {
         panelOf(value);
       }
@@ -75,7 +78,8 @@ public final class ForwardCompiler {
   }
 
   /** The panel that holds just this value, which is stored now if it was not. */
-  public Panel panelOf(Value value) {
+  public Panel panelOf(Value given) {
+    Value value = unrolled.flat(given);
     Formula formula = formulaOf(value);
     if (formula instanceof Formula.Variable variable) {
       Panel.Units units = panels.unitsOf(variable.name());
@@ -129,8 +133,9 @@ public final class ForwardCompiler {
     Value x = value.operands().get(0);
     return switch (primitive) {
       case Primitive.Dense _ -> {
+        Layout.Layer layer = layout.layerOf(unrolled.original(value));
         Instruction.Nets nets =
-            new Instruction.Nets(layout.layerOf(value), panelOf(x), panels.rows(value.width()));
+            new Instruction.Nets(layer, feed(x, layer.inputs()), panels.rows(value.width()));
         instructions.add(nets);
         yield whole(nets.nets());
       }
@@ -167,6 +172,20 @@ public final class ForwardCompiler {
       }
       default -> dropped(x, ((Primitive.Dropout) primitive).rate());
     };
+  }
+
+  /** The panel of a dense layer's inputs, in which those of each step come after a row of −1. */
+  private Panel feed(Value x, int inputs) {
+    if (x.width() == inputs) {
+      return panelOf(x);
+    }
+    Panel panel = panels.rows(x.width() + x.width() / inputs);
+    panels.preset(panel, -1);
+    List<Integer> places =
+        IntStream.range(0, x.width()).mapToObj(unit -> unit + unit / inputs).toList();
+    instructions.add(
+        new Instruction.Loop(new Panel.Units(panel, places), Instruction.Mode.SET, formulaOf(x)));
+    return panel;
   }
 
   /** The formula for the units at some positions. */

@@ -32,7 +32,10 @@ sealed interface Instruction {
     }
   }
 
-  /** A dense layer's nets. */
+  /**
+   * A dense layer's nets, at each step in turn if it has several. A product overruns the end of a
+   * step, so the order matters.
+   */
   record Nets(Layout.Layer layer, Panel inputs, Panel nets) implements Instruction {}
 
   /** The point from which a dense layer's deltas are known, and its gradient can be found. */

@@ -44,6 +44,8 @@ public final class Layout {
   private final List<Span> spans = new ArrayList<>();
   private final Map<String, Objective.Block> blocks = new LinkedHashMap<>();
   private final boolean chain;
+  private final long work;
+  private final long units;
   private int length;
   private int parameters;
 
@@ -64,6 +66,11 @@ public final class Layout {
 
     public Activation activation() {
       return Activation.of(activated.primitive());
+    }
+
+    /** How many times it is applied, to fill a panel of its nets or its deltas. */
+    int stepsIn(Panel panel) {
+      return panel.width / units();
     }
 
     /** The distance from one row of the matrix to the next. */
@@ -116,6 +123,14 @@ public final class Layout {
     length += KernelContext.PADDING;
     layersInOrder = List.copyOf(layers.values());
     chain = formsChain();
+    Unrolled unrolled = new Unrolled(List.of(input, output));
+    units = unrolled.nodes().inOrder().stream().mapToLong(Value::width).sum();
+    work =
+        parameters
+            + layersInOrder.stream()
+                .mapToLong(layer ->
+                    (layer.inputs() + 1L) * (unrolled.flat(layer.nets()).width() - layer.units()))
+                .sum();
   }
 
   private void requireSize() {
@@ -312,6 +327,16 @@ public final class Layout {
   /** The number of real parameters. */
   public int parameters() {
     return parameters;
+  }
+
+  /** Roughly the multiply-adds for one example: one for each parameter, at each step. */
+  public long work() {
+    return work;
+  }
+
+  /** The units of all its values, at all their steps. */
+  public long units() {
+    return units;
   }
 
   /** The number of parameters from a dense layer's first on. */

@@ -25,6 +25,7 @@ public final class GraphFormat {
               entry("scale", Op.Scale.class),
               entry("blank", Op.Blank.class),
               entry("hold", Op.Hold.class),
+              entry("length", Op.Length.class),
               entry("sum", Op.Sum.class),
               entry("concatenate", Op.Concatenate.class),
               entry("normalise", Op.Normalise.class),

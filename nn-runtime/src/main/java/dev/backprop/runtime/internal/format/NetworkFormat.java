@@ -60,6 +60,10 @@ final class NetworkFormat {
 
   private record Max(int size) {}
 
+  private record SumOverTime() {}
+
+  private record MaxOverTime() {}
+
   /** The names of these records' components are keys in the model file. */
   private static final Tags TAGS =
       new Tags(
@@ -70,6 +74,10 @@ final class NetworkFormat {
               entry("activate", Activate.class),
               entry("sum", Sum.class),
               entry("max", Max.class),
+              entry("sum-over-time", SumOverTime.class),
+              entry("max-over-time", MaxOverTime.class),
+              entry("signal", Primitive.Signal.class),
+              entry("unfold", Primitive.Unfold.class),
               entry("constant", Primitive.Constant.class),
               entry("softmax", Primitive.Softmax.class),
               entry("gather", Primitive.Gather.class),
@@ -114,6 +122,8 @@ final class NetworkFormat {
       case Primitive.Activate activate -> stored(activate, network);
       case Primitive.Reduce(Operator operator, int size) ->
           operator == Operator.ADD ? new Sum(size) : new Max(size);
+      case Primitive.Pool(Operator operator) ->
+          operator == Operator.ADD ? new SumOverTime() : new MaxOverTime();
       default -> (Record) primitive;
     };
   }
@@ -169,6 +179,8 @@ final class NetworkFormat {
               node.formula() == null ? plugin(node) : formula(node, node.formula()));
       case Sum(int size) -> new Primitive.Reduce(Operator.ADD, size);
       case Max(int size) -> new Primitive.Reduce(Operator.MAX, size);
+      case SumOverTime() -> new Primitive.Pool(Operator.ADD);
+      case MaxOverTime() -> new Primitive.Pool(Operator.MAX);
       default -> (Primitive) stored;
     };
   }

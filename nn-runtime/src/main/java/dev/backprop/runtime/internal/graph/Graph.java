@@ -77,6 +77,11 @@ public final class Graph {
       return identity ? source : share(new Op.Scale(source, factors, offsets));
     }
 
+    /** As {@link #share}, for the values of some operations side by side. */
+    public int joined(List<Integer> parts) {
+      return parts.size() == 1 ? parts.getFirst() : share(new Op.Concatenate(List.copyOf(parts)));
+    }
+
     public Graph build() {
       return new Graph(ops, widths);
     }
@@ -93,6 +98,7 @@ public final class Graph {
             fitting(missing.columns().size(), missing.columns().stream().allMatch(exists::test));
         case Op.Blank blank -> fitting(given, blank.columns().stream().allMatch(exists::test));
         case Op.Call call -> fitting(call.transform().width(), call.transform().length() == given);
+        case Op.Length length -> fitting(1, length.steps() > 0 && given % length.steps() == 0);
         case Op.OneHot oneHot -> fitting(oneHot.neutral().size(), exists.test(oneHot.column()));
         case Op.Scale scale ->
             fitting(given, scale.factors().size() == given && scale.offsets().size() == given);

@@ -6,6 +6,7 @@ import dev.backprop.runtime.internal.codegen.Precision;
 import dev.backprop.runtime.internal.compiler.Layout;
 import dev.backprop.runtime.internal.kernel.RealArray;
 import dev.backprop.runtime.internal.util.PluginUse;
+import java.util.Collections;
 import java.util.List;
 
 /** An operation that yields some numbers for each row, from those of earlier operations. */
@@ -34,7 +35,12 @@ public sealed interface Op {
   }
 
   /** Some of the source's values, each with a stand-in for when it is missing. */
-  record Select(int source, List<Integer> columns, List<Double> fill) implements Unary {}
+  record Select(int source, List<Integer> columns, List<Double> fill) implements Unary {
+    /** A missing value stays missing. */
+    public static Select withGaps(int source, List<Integer> columns) {
+      return new Select(source, columns, Collections.nCopies(columns.size(), Double.NaN));
+    }
+  }
 
   /** For some of the source's values, 1 if it is missing and otherwise 0. */
   record IsMissing(int source, List<Integer> columns) implements Unary {}
@@ -56,6 +62,9 @@ public sealed interface Op {
 
   /** The source's values as a signal, in which a missing sample repeats the one before it. */
   record Hold(int source) implements Unary {}
+
+  /** Where the last sample of any channel lies, from 1. Each run of the source is a channel. */
+  record Length(int source, int steps) implements Unary {}
 
   /** The source's values as a signal, through a plugin. */
   record Call(int source, FittedTransform transform) implements Unary {}

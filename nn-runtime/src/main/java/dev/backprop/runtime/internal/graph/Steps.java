@@ -39,6 +39,8 @@ final class Steps {
         yield (values, out, rows) -> formula.run(values[source], out, rows * width);
       }
       case Op.Hold _ -> eachSignal(source, given, width, FittedTransform::withoutGaps);
+      case Op.Length length ->
+          eachSignal(source, given, width, all -> lengthOf(all, length.steps()));
       case Op.Call call -> eachSignal(source, given, width, call.transform()::apply);
       case Op.OneHot oneHot -> oneHot(source, given, oneHot.column(), doubles(oneHot.neutral()));
       case Op.Scale scale -> scale(source, doubles(scale.factors()), doubles(scale.offsets()));
@@ -93,6 +95,14 @@ final class Steps {
             width);
       }
     };
+  }
+
+  private static double[] lengthOf(double[] channels, int steps) {
+    int length = 0;
+    for (int index = 0; index < channels.length; index++) {
+      length = Double.isNaN(channels[index]) ? length : Math.max(length, index % steps + 1);
+    }
+    return new double[] {length};
   }
 
   private static Step sum(int[] sources, double[] weights, int width) {

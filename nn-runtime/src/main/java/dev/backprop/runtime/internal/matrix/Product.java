@@ -53,8 +53,10 @@ public final class Product {
   private final int wideColumns;
   private final Object zeros;
   private int rows;
-  private final int outputAt;
-  private final int outputRow;
+  private final Matrix c;
+  private int aAt;
+  private int bAt;
+  private int cAt;
 
   /** A matrix in an array: where it starts, and the distances to its next row and next column. */
   public record Matrix(Object array, int at, int row, int column) {}
@@ -64,8 +66,10 @@ public final class Product {
     this.a = a;
     this.b = b;
     this.rows = rows;
-    outputAt = c.at();
-    outputRow = c.row();
+    this.c = c;
+    aAt = a.at();
+    bAt = b.at();
+    cAt = c.at();
     zeros = processor.store(KernelContext.padded(maxColumns)).array();
     wideColumns = processor.precision() == Precision.FLOAT64 ? 32 : 64;
     boolean tall = isTall(rows);
@@ -86,7 +90,7 @@ public final class Product {
                   zeros);
           call.offerRival(key + strides, code -> body.accept(code, strides));
           strides.forEach((slot, stride) -> call.integers[slot] = stride);
-          call.integers[C_AT] = c.at();
+
           call.integers[ROWS] = rows;
           call.warmUpWithAtMost(ROWS, 12);
           call.warmUpWithAtMost(DEPTH, 12);
@@ -112,6 +116,13 @@ public final class Product {
     rows = count;
     wide.integers[ROWS] = count;
     narrow.integers[ROWS] = count;
+  }
+
+  /** From now on, each matrix starts this far from where it was given. */
+  public void shift(int ofA, int ofB, int ofC) {
+    aAt = a.at() + ofA;
+    bAt = b.at() + ofB;
+    cAt = c.at() + ofC;
   }
 
   /** Sends the result to the same place in another array from now on. */
@@ -168,10 +179,11 @@ public final class Product {
     int[] arguments = call.integers;
     // Adding to an array either way keeps a branch, and so a recompilation, out of the kernel.
     call.objects[START] = accumulate ? call.objects[C] : zeros;
-    arguments[START_AT] = accumulate ? outputAt : 0;
-    arguments[START_ROW] = accumulate ? outputRow : 0;
-    arguments[A_AT] = a.at() + done * a.column();
-    arguments[B_AT] = b.at() + done * b.row();
+    arguments[START_AT] = accumulate ? cAt : 0;
+    arguments[START_ROW] = accumulate ? c.row() : 0;
+    arguments[A_AT] = aAt + done * a.column();
+    arguments[B_AT] = bAt + done * b.row();
+    arguments[C_AT] = cAt;
     arguments[DEPTH] = depth;
     arguments[FIRST_COLUMN] = first;
     arguments[END_COLUMN] = end;

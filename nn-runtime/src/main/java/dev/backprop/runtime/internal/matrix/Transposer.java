@@ -118,8 +118,8 @@ public final class Transposer {
       for (Call call : calls) {
         call.objects[FACTORS] = feed.factors;
         call.objects[OFFSETS] = feed.offsets;
-        call.integers[PANEL_AT] = panelAt + done;
       }
+      shift(done);
       run(rows, 0, 0, feed.columns, first + done, Math.min(KernelContext.PADDING, count - done));
     }
   }
@@ -136,6 +136,13 @@ public final class Transposer {
       }
     }
     touched = bits;
+  }
+
+  /** From now on, the panel starts this far from where it was given. */
+  public void shift(int distance) {
+    for (Call call : calls) {
+      call.integers[PANEL_AT] = panelAt + distance;
+    }
   }
 
   public void setFactor(double factor) {

@@ -38,7 +38,7 @@ public final class ArrayRunner {
     width = model.answers();
     last = model.graph().last();
     workForARow =
-        1000 + model.networks().stream().mapToLong(network -> network.layout().parameters()).sum();
+        1000 + model.networks().stream().mapToLong(network -> network.layout().work()).sum();
     allNumeric = model.needed().stream().noneMatch(Column::isText);
   }
 

@@ -137,6 +137,16 @@ class SignalsTest {
     }
   }
 
+  @Test
+  void aMarkerThatIsScatteredAlongAChannelIsFound() {
+    double[][] signals = Fixtures.random(1, 20, 30);
+    IntStream.range(0, 5).forEach(row -> signals[row][3 * row] = -9999);
+    Pipeline pipeline =
+        Pipeline.of(signals, Fixtures.labels(signals, 2)).with("signals", true).epochs(1);
+    assertThatThrownBy(() -> Fixtures.train(pipeline))
+        .hasMessageContaining("the channel of 'x1': -9999 is in 5");
+  }
+
   private record Power(double exponent) implements Transform {
     @Override
     public String name() {

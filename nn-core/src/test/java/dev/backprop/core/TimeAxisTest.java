@@ -180,6 +180,18 @@ class TimeAxisTest {
   }
 
   @Test
+  void theNetworksOfABlendMustBeAlike() {
+    Pipeline mixed =
+        Pipeline.of(signals(LONGEST))
+            .target("y")
+            .with("task", "regression")
+            .with("signals", true)
+            .set("blend=[{network: {hidden: 2}}, {network: {layers: [pooling]}}]");
+    assertThatThrownBy(() -> Fixtures.train(mixed))
+        .hasMessageContaining("network 2 works along time, and network 1 does not");
+  }
+
+  @Test
   void aTableIsRefusedBeforeItIsRead() {
     assertThatThrownBy(() ->
             Fixtures.BACKPROP.prepare(

@@ -34,6 +34,9 @@ public record Categories(
 
   @Override
   public Value apply(Value x) {
+    if (x.hasTime()) {
+      throw new InputException("a signal has no labels to embed; remove it");
+    }
     if (x.origins().stream().allMatch(origin -> origin < 0)) {
       throw new InputException("the layers before it have mixed the inputs; put it first");
     }

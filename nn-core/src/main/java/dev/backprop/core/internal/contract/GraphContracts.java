@@ -73,12 +73,11 @@ final class GraphContracts {
 
   static void layer(NetworkLayer layer, Backprop backprop, Rules rules) {
     Pipeline job =
-        resultOf(layer, Primitive.Input.of(WIDTH)).isPresent()
-            ? job(Task.REGRESSION).with("network.layers", List.of(layer))
-            : resultOf(layer, Primitive.Signal.of(WIDTH, STEPS))
-                .map(result -> result.hasTime() ? List.of(layer, "pooling") : List.of(layer))
-                .map(layers -> signalJob().with("network.layers", layers))
-                .orElseGet(() -> job(Task.REGRESSION).with("network.layers", List.of(layer)));
+        resultOf(layer, Primitive.Signal.of(WIDTH, STEPS))
+            .filter(_ -> resultOf(layer, Primitive.Input.of(WIDTH)).isEmpty())
+            .map(result -> result.hasTime() ? List.of(layer, "pooling") : List.of(layer))
+            .map(layers -> signalJob().with("network.layers", layers))
+            .orElseGet(() -> job(Task.REGRESSION).with("network.layers", List.of(layer)));
     if (builds(job, backprop, rules)) {
       trains(job, backprop, rules);
     }

@@ -127,7 +127,10 @@ final class JacobianPass {
     }
   }
 
-  /** The first step sets the layer's columns, and any others add to them. */
+  /**
+   * The first step sets the layer's columns, and any others add to them. What those overrun stays
+   * as it is, since the padding of the deltas is zero.
+   */
   private void addOuterProduct(KernelContext processor, BackwardPass.Deltas deltas, int column) {
     Call sets = outerProduct(processor, deltas, column, false);
     Call adds = outerProduct(processor, deltas, column, true);

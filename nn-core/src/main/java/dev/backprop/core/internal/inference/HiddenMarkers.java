@@ -7,12 +7,15 @@ import dev.backprop.api.InputException;
 import dev.backprop.core.internal.data.NumberSummary;
 import dev.backprop.core.internal.data.Roles;
 import dev.backprop.core.internal.pipeline.Settings;
+import dev.backprop.runtime.internal.inference.Samples;
 import dev.backprop.runtime.internal.table.Markers;
 import dev.backprop.runtime.internal.table.Rows;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -40,23 +43,39 @@ public final class HiddenMarkers {
   private HiddenMarkers() {}
 
   /**
-   * Checks each numeric input and target.
+   * Checks each numeric input and target. The samples of a signal's channel count as one column.
    *
    * @throws InputException naming the first that has such a value
    */
   public static void refuse(Settings settings, Dataset dataset, Roles roles, Rows rows) {
     List<Column> columns = roles.all();
+    Map<String, List<Integer>> groups = new LinkedHashMap<>();
     for (int index = 0; index < columns.size(); index++) {
-      int column = index;
-      boolean learnt = column < roles.inputs().size() || column >= roles.firstTarget();
-      if (learnt && columns.get(column).type() == Column.Type.NUMBER) {
-        NumberSummary all = NumberSummary.of(rows, column);
-        if (isRound(all.min()) || isRound(all.max())) {
-          refuse(
-              settings,
-              dataset.label() + ", column " + Cells.quote(columns.get(column).name()),
-              () -> rows.numbers(column).filter(value -> !Double.isNaN(value)));
-        }
+      boolean input = index < roles.inputs().size();
+      Column column = columns.get(index);
+      if ((input || index >= roles.firstTarget()) && column.type() == Column.Type.NUMBER) {
+        String key =
+            input && settings.signals().isPresent()
+                ? Samples.channelName(column.name())
+                : "\0" + index;
+        groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(index);
+      }
+    }
+    for (List<Integer> group : groups.values()) {
+      NumberSummary all =
+          group.stream()
+              .map(column -> NumberSummary.of(rows, column))
+              .reduce(NumberSummary::and)
+              .orElseThrow();
+      if (isRound(all.min()) || isRound(all.max())) {
+        String first = Cells.quote(columns.get(group.getFirst()).name());
+        refuse(
+            settings,
+            dataset.label() + (group.size() == 1 ? ", column " : ", the channel of ") + first,
+            () ->
+                group.stream()
+                    .flatMapToDouble(rows::numbers)
+                    .filter(value -> !Double.isNaN(value)));
       }
     }
   }

@@ -122,7 +122,7 @@ final class SignalTask implements LearningTask, LearningTask.Choices<SignalTask.
 
     return TableOutcomes.of(
         context,
-        chosen.blend(),
+        chosen.ensemble(),
         chosen
             .blend()
             .model(chosen.frame())
@@ -206,10 +206,19 @@ final class SignalTask implements LearningTask, LearningTask.Choices<SignalTask.
   }
 
   private boolean worksAlongTime(int steps) {
-    return context.plan.settings().members().stream()
-        .anyMatch(member ->
-            NetworkBuilder.worksAlongTime(
-                member.network(), context.plan.registry(), channels.count(), steps));
+    List<Boolean> each =
+        context.plan.settings().members().stream()
+            .map(member ->
+                NetworkBuilder.worksAlongTime(
+                    member.network(), context.plan.registry(), channels.count(), steps))
+            .toList();
+    if (each.contains(true) && each.contains(false)) {
+      throw context.plan.fault(
+          "blend",
+          "network %s works along time, and network %s does not; make them alike, or train them apart"
+              .formatted(each.indexOf(true) + 1, each.indexOf(false) + 1));
+    }
+    return each.getFirst();
   }
 
   /** The right weight decay falls as the rows grow, and rises with the features. */

@@ -47,7 +47,8 @@ final class TableOutcomes {
         validatesOnLearnt(context, prepared)
             ? judgedOnTestRows(context, blend)
             : judged(context, blend);
-    return of(context, blend, model, blend.settings(problem, signals), ensemble.report(), problem);
+    return of(
+        context, ensemble, model, blend.settings(problem, signals), ensemble.report(), problem);
   }
 
   private static boolean validatesOnLearnt(RunContext context, PreparedData prepared) {
@@ -97,11 +98,12 @@ final class TableOutcomes {
    */
   static Outcome of(
       RunContext context,
-      Blend blend,
+      Ensemble ensemble,
       Trained trained,
       Settings settings,
       List<Candidate> candidates,
       SplitData problem) {
+    Blend blend = ensemble.blend();
     PreparedData prepared = blend.prepared();
     Trained model = trained.against(prepared.fitted(trained.baseline()));
     List<Choice<ErrorMetric>> metrics = prepared.metrics();
@@ -109,7 +111,7 @@ final class TableOutcomes {
     if (flatters) {
       context.note("there is no validation figure, as the model under from has learnt those rows");
     }
-    List<HeldOut> folds = flatters ? List.of() : blend.heldOut();
+    List<HeldOut> folds = flatters ? List.of() : ensemble.validation().get();
     HeldOut tested = prepared.heldOut(model, problem.test());
     Evaluation training =
         context

@@ -1,6 +1,7 @@
 package dev.backprop.core.internal.search;
 
 import dev.backprop.core.Candidate;
+import dev.backprop.core.internal.evaluation.HeldOut;
 import dev.backprop.core.internal.training.Blend;
 import dev.backprop.core.internal.training.FittedNetwork;
 import dev.backprop.core.internal.training.PreparedData;
@@ -65,24 +66,28 @@ public final class EnsembleSelection {
   }
 
   Blend blend() {
-    int folds = candidates.getFirst().size();
-    if (folds == 1 || errors.rows() > FEW_ROWS) {
-      return new Blend(prepared, shares(counts));
-    }
-    List<List<Blend.Share>> byFold =
-        IntStream.range(0, folds)
-            .mapToObj(fold -> shares(chosenOn(errors.rowsOutside(fold))))
+    return blendOf(counts);
+  }
+
+  /** Each fold's rows, with a blend that they did not help to choose if that could matter. */
+  List<HeldOut> validation() {
+    Blend blend = blend();
+    return blend.folds() == 1 || errors.rows() > FEW_ROWS
+        ? blend.heldOut()
+        : IntStream.range(0, blend.folds())
+            .mapToObj(fold -> blendOf(chosenOn(errors.rowsOutside(fold))).heldOut(fold))
             .toList();
-    return new Blend(prepared, shares(counts), byFold::get);
   }
 
   /** The candidates that earn a weight, heaviest first. */
-  private List<Blend.Share> shares(int[] chosen) {
-    return IntStream.range(0, chosen.length)
-        .filter(index -> chosen[index] > 0)
-        .mapToObj(index -> new Blend.Share(chosen[index], candidates.get(index)))
-        .sorted(Comparator.comparingDouble(Blend.Share::weight).reversed())
-        .toList();
+  private Blend blendOf(int[] chosen) {
+    return new Blend(
+        prepared,
+        IntStream.range(0, chosen.length)
+            .filter(index -> chosen[index] > 0)
+            .mapToObj(index -> new Blend.Share(chosen[index], candidates.get(index)))
+            .sorted(Comparator.comparingDouble(Blend.Share::weight).reversed())
+            .toList());
   }
 
   /** The error of the blend, on the rows that chose it. */

@@ -24,21 +24,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/**
- * Trained networks and their shares of the answer, which make one model.
- *
- * @param ofFold the shares that answer the rows of one fold, by its place among the fits
- */
-public record Blend(PreparedData prepared, List<Share> shares, IntFunction<List<Share>> ofFold) {
-  /** For shares that no row helped to choose. */
-  public Blend(PreparedData prepared, List<Share> shares) {
-    this(prepared, shares, _ -> shares);
-  }
-
+/** Trained networks and their shares of the answer, which make one model. */
+public record Blend(PreparedData prepared, List<Share> shares) {
   /** The networks of one design, by fold, which split its weight evenly. */
   public record Share(double weight, List<FittedNetwork> fits) {
     public NetworkSpec spec() {
@@ -70,17 +60,24 @@ public record Blend(PreparedData prepared, List<Share> shares, IntFunction<List<
 
   /** For each fold, the model of the networks that never saw its rows, with those rows. */
   public List<HeldOut> heldOut() {
-    return IntStream.range(0, prepared.validates() ? shares.get(0).fits().size() : 0)
-        .mapToObj(index ->
-            new Blend(
-                prepared,
-                ofFold.apply(index).stream()
-                    .map(share -> new Share(share.weight(), List.of(share.fits().get(index))))
-                    .toList()))
-        .map(fold ->
-            prepared.heldOut(
-                fold.model(), prepared.problem().partition().heldOut(fold.first().fold)))
-        .toList();
+    return IntStream.range(0, folds()).mapToObj(this::heldOut).toList();
+  }
+
+  /** How many folds hold rows out. */
+  public int folds() {
+    return prepared.validates() ? shares.get(0).fits().size() : 0;
+  }
+
+  /** As {@link #heldOut()}, for one of the {@link #folds}. */
+  public HeldOut heldOut(int index) {
+    Blend fold =
+        new Blend(
+            prepared,
+            shares.stream()
+                .map(share -> new Share(share.weight(), List.of(share.fits().get(index))))
+                .toList());
+    return prepared.heldOut(
+        fold.model(), prepared.problem().partition().heldOut(fold.first().fold));
   }
 
   /** The weights of the rows of {@link #heldOut}, in order, if they differ. */

@@ -73,8 +73,11 @@ public record NetworkSpec(
           checks.under("network.layers", () -> NetworkBuilder.body(network, x, plan.registry()));
       List<Head.Output> outputs = checks.outputs(() -> head.outputs(body, wanted), wanted);
       List<Head.Output> further = outputs.subList(1, outputs.size());
+      Value output = Value.concatenate(outputs.stream().map(Head.Output::value).toList());
       layout =
-          new Layout(input, Value.concatenate(outputs.stream().map(Head.Output::value).toList()));
+          x.hasTime()
+              ? checks.under("network.layers", () -> new Layout(input, output))
+              : new Layout(input, output);
       targets =
           new TargetEncoding(
               prepared.problem(),

@@ -5,7 +5,6 @@ import dev.backprop.api.Operator;
 import dev.backprop.runtime.internal.stage.FormulaStage;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -103,7 +102,7 @@ public final class BackwardCompiler {
   }
 
   private Panel.Units slopesOf(Panel.Units units) {
-    return new Panel.Units(slopesOf(units.panel()), units.positions());
+    return units.in(slopesOf(units.panel()));
   }
 
   private BitSet writtenOf(Panel panel) {
@@ -156,7 +155,7 @@ public final class BackwardCompiler {
     }
     Function<Formula, Formula> keep =
         part -> {
-          Panel.Units place = panels.rows(write.to().positions().size()).all();
+          Panel.Units place = panels.rows(write.to().size()).all();
           writes.add(new Instruction.Write(place, Instruction.Mode.SET, part));
           return panels.variable(place);
         };
@@ -187,8 +186,7 @@ public final class BackwardCompiler {
    */
   private Formula shareOfLargest(Instruction.Write write) {
     Formula largest = panels.variable(write.to());
-    Panel.Units ties =
-        new Panel.Units(panels.rows(write.to().panel().width), write.to().positions());
+    Panel.Units ties = write.to().in(panels.rows(write.to().panel().width));
     add(
         Map.of(
             ties,
@@ -203,9 +201,7 @@ public final class BackwardCompiler {
     List<Instruction.Write> writes = new ArrayList<>();
     contributions.forEach((to, formula) -> {
       if (to.panel().kind == Panel.Kind.SUMS) {
-        Formula row =
-            panels.variable(
-                new Panel.Units(present, Collections.nCopies(to.positions().size(), 0)));
+        Formula row = panels.variable(present.all().at(new int[to.size()]));
         writes.add(
             new Instruction.Write(
                 to,
@@ -228,16 +224,17 @@ public final class BackwardCompiler {
   /** The first slope to reach a unit is set. Where that cannot be, the unit is first cleared. */
   private Instruction.Mode prepare(Panel.Units to, boolean alone) {
     BitSet known = writtenOf(to.panel());
-    List<Integer> fresh =
-        to.positions().stream().distinct().filter(unit -> !known.get(unit)).toList();
-    fresh.forEach(known::set);
-    if (alone && fresh.size() == to.positions().size()) {
+    BitSet fresh = new BitSet();
+    to.positions().forEach(fresh::set);
+    fresh.andNot(known);
+    known.or(fresh);
+    if (alone && fresh.cardinality() == to.size()) {
       return Instruction.Mode.SET;
     }
     if (!fresh.isEmpty()) {
       backward.add(
           new Instruction.Loop(
-              new Panel.Units(to.panel(), fresh), Instruction.Mode.SET, Formulas.ZERO));
+              new Panel.Units(to.panel(), fresh.stream()), Instruction.Mode.SET, Formulas.ZERO));
     }
     return Instruction.Mode.ADD;
   }

@@ -2,6 +2,7 @@ package dev.backprop.runtime.internal.compiler;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Ints;
 import dev.backprop.api.Formula;
 import dev.backprop.api.Loss;
 import dev.backprop.api.Operator;
@@ -10,7 +11,7 @@ import dev.backprop.api.graph.Primitive;
 import dev.backprop.api.graph.Value;
 import dev.backprop.runtime.internal.stage.PluginStage;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -154,21 +155,23 @@ public final class ForwardCompiler {
                       value));
       case Primitive.Measure measure -> measured(measure.loss(), value);
       case Primitive.Reduce reduce -> {
-        List<Integer> groups =
-            IntStream.range(0, x.width()).mapToObj(unit -> unit / reduce.size()).toList();
+        int[] groups = IntStream.range(0, x.width()).map(unit -> unit / reduce.size()).toArray();
         boolean adds = reduce.operator() == Operator.ADD;
         // The way back finds the largest by comparing, so it must see the very same numbers.
         yield whole(reduced(adds ? formulaOf(x) : whole(panelOf(x)), groups, adds).panel());
       }
       case Primitive.Softmax softmax -> softmax(value, softmax.sizes());
       case Primitive.Gather gather -> {
-        boolean repeats = Set.copyOf(gather.positions()).size() < value.width();
+        int[] positions = Ints.toArray(gather.positions());
+        BitSet picked = new BitSet();
+        IntStream.of(positions).forEach(picked::set);
+        boolean repeats = picked.cardinality() < positions.length;
         Formula source = formulaOf(x);
         yield at(
             repeats && source instanceof Formula.Operation && panels.differsByRow(source)
                 ? whole(panelOf(x))
                 : source,
-            gather.positions());
+            positions);
       }
       default -> dropped(x, ((Primitive.Dropout) primitive).rate());
     };
@@ -181,15 +184,14 @@ public final class ForwardCompiler {
     }
     Panel panel = panels.rows(x.width() + x.width() / inputs);
     panels.preset(panel, -1);
-    List<Integer> places =
-        IntStream.range(0, x.width()).mapToObj(unit -> unit + unit / inputs).toList();
+    IntStream places = IntStream.range(0, x.width()).map(unit -> unit + unit / inputs);
     instructions.add(
         new Instruction.Loop(new Panel.Units(panel, places), Instruction.Mode.SET, formulaOf(x)));
     return panel;
   }
 
   /** The formula for the units at some positions. */
-  private Formula at(Formula formula, List<Integer> positions) {
+  private Formula at(Formula formula, int[] positions) {
     Map<String, Formula> moved = new HashMap<>();
     formula
         .variables()
@@ -221,9 +223,7 @@ public final class ForwardCompiler {
                       Formula one = part.substitute(operands);
                       boolean worthStoring =
                           one instanceof Formula.Operation && panels.differsByRow(one);
-                      return at(
-                          worthStoring ? whole(stored(one, 1)) : one,
-                          Collections.nCopies(value.width(), 0));
+                      return at(worthStoring ? whole(stored(one, 1)) : one, new int[value.width()]);
                     }));
     return rest.substitute(operands);
   }
@@ -249,9 +249,9 @@ public final class ForwardCompiler {
   }
 
   /** Returns the result of each unit's group. The groups count up from 0. */
-  private Panel.Units reduced(Formula formula, List<Integer> groups, boolean adds) {
-    Panel panel = panels.rows(groups.getLast() + 1);
-    Panel.Units results = new Panel.Units(panel, groups);
+  private Panel.Units reduced(Formula formula, int[] groups, boolean adds) {
+    Panel panel = panels.rows(groups[groups.length - 1] + 1);
+    Panel.Units results = panel.all().at(groups);
     instructions.add(
         new Instruction.Loop(
             panel.all(),
@@ -264,11 +264,10 @@ public final class ForwardCompiler {
 
   private Formula softmax(Value value, List<Integer> sizes) {
     Formula x = whole(panelOf(value.operands().get(0)));
-    List<Integer> groups =
+    int[] groups =
         IntStream.range(0, sizes.size())
-            .boxed()
-            .flatMap(group -> Collections.nCopies(sizes.get(group), group).stream())
-            .toList();
+            .flatMap(group -> IntStream.range(0, sizes.get(group)).map(_ -> group))
+            .toArray();
     Panel.Units most = reduced(x, groups, false);
     detached.add(most.panel());
     Formula powers =
@@ -300,7 +299,7 @@ public final class ForwardCompiler {
               "most",
               panels.variable(normaliser.most()),
               "logSum",
-              panels.variable(new Panel.Units(logs, normaliser.sum().positions()))));
+              panels.variable(normaliser.sum().in(logs))));
     }
     if (loss.isLogLikelihood()
         && Activation.isOne(outputs)

@@ -28,7 +28,7 @@ sealed interface Instruction {
     }
 
     int width() {
-      return writes.get(0).to().positions().size();
+      return writes.get(0).to().size();
     }
   }
 

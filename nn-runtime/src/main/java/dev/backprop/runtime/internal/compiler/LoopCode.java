@@ -57,7 +57,7 @@ record LoopCode(
         loop.writes().stream().map(write -> Formulas.rename(write.formula(), position)).toList();
     int stride = panels.stride;
     Predicate<Panel.Units> single =
-        each -> each.distinct() == 1 && (stride == 1 || each.panel().kind.isSameForEveryRow());
+        each -> each.areAllOne() && (stride == 1 || each.panel().kind.isSameForEveryRow());
     Predicate<Panel.Units> run =
         each -> each.areConsecutive() && (stride == 1 || each.panel().kind == Panel.Kind.ROWS);
     boolean flat =

@@ -47,8 +47,7 @@ final class Loops {
       Panel.Units units = panels.unitsOf(name);
       Formula variable = panels.variable(units);
       moved.put(
-          name,
-          units.areConsecutive() || units.distinct() == 1 ? variable : stored.apply(variable));
+          name, units.areConsecutive() || units.areAllOne() ? variable : stored.apply(variable));
     }
     Formula formula = Formulas.rename(write.formula(), name -> requireNonNull(moved.get(name)));
     Formula result = write.mode() == Instruction.Mode.SET ? formula : stored.apply(formula);

@@ -1,7 +1,8 @@
 package dev.backprop.runtime.internal.compiler;
 
-import java.util.List;
+import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The memory of one value in a compiled graph. A panel is equal only to itself. */
 public final class Panel {
@@ -24,23 +25,68 @@ public final class Panel {
     }
   }
 
-  /** Some units of a panel, in the order in which a loop meets them. They may repeat. */
-  record Units(Panel panel, List<Integer> positions) {
-    Units at(List<Integer> picks) {
-      return new Units(panel, picks.stream().map(positions::get).toList());
+  /**
+   * Some units of a panel, in the order in which a loop meets them. They may repeat. Along time
+   * there may be a million, so they are not boxed.
+   */
+  static final class Units {
+    private final Panel panel;
+    private final int[] positions;
+    private final int hash;
+
+    Units(Panel panel, IntStream positions) {
+      this(panel, positions.toArray());
+    }
+
+    private Units(Panel panel, int[] positions) {
+      this.panel = panel;
+      this.positions = positions;
+      hash = 31 * panel.at + Arrays.hashCode(positions);
+    }
+
+    Panel panel() {
+      return panel;
+    }
+
+    int size() {
+      return positions.length;
+    }
+
+    IntStream positions() {
+      return IntStream.of(positions);
+    }
+
+    /** The same units of another panel. */
+    Units in(Panel other) {
+      return new Units(other, positions);
+    }
+
+    Units at(int[] picks) {
+      return new Units(panel, IntStream.of(picks).map(pick -> positions[pick]));
     }
 
     int address(int step) {
-      return panel.at + positions.get(step) * panel.pitch;
+      return panel.at + positions[step] * panel.pitch;
     }
 
     boolean areConsecutive() {
-      return IntStream.range(0, positions.size())
-          .allMatch(step -> positions.get(step) == positions.get(0) + step);
+      return IntStream.range(0, size()).allMatch(step -> positions[step] == positions[0] + step);
     }
 
-    long distinct() {
-      return positions.stream().distinct().count();
+    boolean areAllOne() {
+      return positions().allMatch(position -> position == positions[0]);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Units units
+          && panel.equals(units.panel)
+          && Arrays.equals(positions, units.positions);
+    }
+
+    @Override
+    public int hashCode() {
+      return hash;
     }
   }
 
@@ -63,6 +109,6 @@ public final class Panel {
   }
 
   Units range(int first, int count) {
-    return new Units(this, IntStream.range(first, first + count).boxed().toList());
+    return new Units(this, IntStream.range(first, first + count));
   }
 }

@@ -68,7 +68,7 @@ public final class Unrolled {
       throw new InputException(
           "taken over all the steps of the longest signal, "
               + e.getMessage()
-              + ". A larger stride or shorter signals need fewer",
+              + ". Fewer units, smaller windows or a larger stride would fit",
           e);
     }
   }

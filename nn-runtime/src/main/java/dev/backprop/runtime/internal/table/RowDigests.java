@@ -1,5 +1,7 @@
 package dev.backprop.runtime.internal.table;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.backprop.api.Cells;
 import dev.backprop.api.Column;
 import dev.backprop.api.LabelMatcher;
@@ -15,16 +17,25 @@ import java.util.Map;
 public final class RowDigests {
   private final List<Rows> sources;
 
-  private final List<List<Column>> layouts;
+  /** For each source, where its tables have each column. */
+  private final List<Map<Column, Integer>> layouts;
+
   private final long[] values;
   private final int[] firstAlike;
 
   /** The rows of each source in turn. Its layout lists its tables' columns. */
   public RowDigests(List<Rows> sources, List<List<Column>> layouts, List<Column> columns) {
-    this.sources = sources;
+    this(
+        layouts.stream().map(RowDigests::positions).toList(),
+        columns,
+        sources.toArray(Rows[]::new));
+  }
+
+  private RowDigests(List<Map<Column, Integer>> layouts, List<Column> columns, Rows... sources) {
+    this.sources = List.of(sources);
     this.layouts = layouts;
 
-    values = new long[sources.stream().mapToInt(Rows::size).sum()];
+    values = new long[this.sources.stream().mapToInt(Rows::size).sum()];
     for (Column column : columns) {
       long salt = Cells.nameKey(column.name()).hashCode();
       long[] cells = cells(column);
@@ -35,9 +46,17 @@ public final class RowDigests {
     firstAlike = firstAlike(values);
   }
 
+  private static Map<Column, Integer> positions(List<Column> layout) {
+    Map<Column, Integer> positions = new HashMap<>();
+    for (int position = 0; position < layout.size(); position++) {
+      positions.putIfAbsent(layout.get(position), position);
+    }
+    return positions;
+  }
+
   /** The same rows, by other columns. */
   public RowDigests of(List<Column> columns) {
-    return new RowDigests(sources, layouts, columns);
+    return new RowDigests(layouts, columns, sources.toArray(Rows[]::new));
   }
 
   /** For each row, a number's bits, or a hash that the spellings of a label share. */
@@ -45,7 +64,7 @@ public final class RowDigests {
     long[] cells = new long[values.length];
     int next = 0;
     for (int source = 0; source < sources.size(); source++) {
-      int position = layouts.get(source).indexOf(column);
+      int position = requireNonNull(layouts.get(source).get(column));
       Map<String, Long> hashes = new HashMap<>();
       for (Rows.Part part : sources.get(source).parts()) {
         if (column.isText()) {

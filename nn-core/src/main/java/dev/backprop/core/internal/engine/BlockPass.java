@@ -11,6 +11,7 @@ import dev.backprop.runtime.internal.compiler.Layout;
 import dev.backprop.runtime.internal.compiler.Panel;
 import dev.backprop.runtime.internal.kernel.KernelContext;
 import dev.backprop.runtime.internal.kernel.RealArray;
+import dev.backprop.runtime.internal.kernel.Team;
 import dev.backprop.runtime.internal.matrix.Product;
 import dev.backprop.runtime.internal.matrix.Product.Matrix;
 import java.util.List;
@@ -19,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the loss and its gradient over examples, a block at a time. One for each thread. */
 final class BlockPass {
-  /** Multiply-adds, about 15 µs of them, that repay moving their operands to another core. */
-  private static final long WORK_FOR_A_HELPER = 500_000;
 
   final CompiledGraph graph;
 
@@ -29,7 +28,7 @@ final class BlockPass {
   private final BlockLoader loader;
   private final BackwardPass backward;
   private final Product[] toGradient;
-  private final @Nullable Workers helpers;
+
   private final @Nullable SparseLayer sparse;
 
   private final int outputsAt;
@@ -44,19 +43,8 @@ final class BlockPass {
 
   private final int[] sumsGoTo;
 
-  // The current step, in fields so that it allocates nothing.
-  private int layerInHand;
-  private int rowsInHand;
-  private boolean accumulates;
-  private RealArray gradientInHand;
-  private final Workers.Job layerGradient = (task, worker) -> findLayerGradient();
-  private final Runnable nextStretch = this::runNextStretch;
-
-  /**
-   * Idle threads, one of which finds each layer's gradient, on a processor of its own, while the
-   * pass goes on down.
-   */
-  record Help(Workers workers, KernelContext processor) {}
+  /** The rows that the panel at {@link #presentAt} marks. */
+  private int rowsPresent;
 
   /** How a pass treats the inputs. */
   enum Inputs {
@@ -67,18 +55,10 @@ final class BlockPass {
     SPARSE
   }
 
-  BlockPass(
-      KernelContext processor,
-      Criterion criterion,
-      RealArray weights,
-      int rows,
-      Masks masks,
-      @Nullable Help help,
-      Inputs way) {
+  BlockPass(Team team, Criterion criterion, RealArray weights, int rows, Masks masks, Inputs way) {
     boolean ofInputs = way == Inputs.PANEL_WITH_SLOPES;
-    gradientInHand = weights;
+    KernelContext processor = team.own();
     this.masks = masks;
-    helpers = help == null ? null : help.workers();
     Layout layout = criterion.layout();
     Value loss = criterion.weightedLoss();
     ForwardCompiler ahead =
@@ -91,7 +71,7 @@ final class BlockPass {
     Panel inputs = ahead.panelOf(layout.input());
     BackwardCompiler slopes =
         new BackwardCompiler(ahead, losses, true, ofInputs ? Set.of(inputs) : Set.of(), false);
-    graph = new CompiledGraph(processor, weights, ahead, slopes);
+    graph = new CompiledGraph(team, weights, ahead, slopes);
     outputsAt = graph.at(layout.output());
     targetsAt = graph.at(criterion.targets());
     lossAt = losses.at;
@@ -119,12 +99,13 @@ final class BlockPass {
             .map(deltas -> {
               Layout.Layer layer = deltas.layer();
               return new Product(
-                  help == null ? processor : help.processor(),
+                  team,
                   graph.matrix(deltas.feedAt()),
                   new Matrix(deltas.rows().array(), 0, layer.pitch(), 1),
                   new Matrix(weights.array(), layer.at(), layer.pitch(), 1),
                   layer.inputs() + 1,
-                  layer.units());
+                  layer.units(),
+                  graph.stride);
             })
             .toArray(Product[]::new);
     sparse =
@@ -144,7 +125,7 @@ final class BlockPass {
    */
   double gradient(
       Examples examples, int[] order, int from, int to, RealArray gradient, double share) {
-    gradientInHand = gradient;
+
     for (int index = 0; index < toGradient.length; index++) {
       backward.deltas.get(index).toRows().setFactor(share);
       toGradient[index].redirect(gradient.array());
@@ -156,15 +137,19 @@ final class BlockPass {
     for (int first = from; first < to; first += graph.stride) {
       int rows = Math.min(graph.stride, to - first);
       loss += forward(examples, order, first, rows, true);
-      if (rows != rowsInHand) {
+      if (rows != rowsPresent) {
         graph.store.fill(presentAt, rows, 1);
         graph.store.fill(presentAt + rows, graph.stride - rows, 0);
       }
-      rowsInHand = rows;
-      accumulates = first > from;
+      rowsPresent = rows;
       backward.run(0, rows);
-      for (layerInHand = 0; layerInHand < toGradient.length; layerInHand++) {
-        finishLayer();
+      for (int layer = 0; layer < toGradient.length; layer++) {
+        if (sparse != null && layer == toGradient.length - 1) {
+          sparse.gradient(gradient, first > from);
+        } else {
+          findGradient(layer, rows, first > from);
+        }
+        backward.run(layer + 1, rows);
       }
     }
     for (int index = 0; index < sums.length; index++) {
@@ -239,32 +224,11 @@ final class BlockPass {
     return graph.sum(lossAt, lossUnits, rows);
   }
 
-  private void findLayerGradient() {
-    BackwardPass.Deltas deltas = backward.deltas.get(layerInHand);
-    Product product = toGradient[layerInHand];
+  private void findGradient(int layer, int rows, boolean accumulates) {
+    BackwardPass.Deltas deltas = backward.deltas.get(layer);
     for (int step = 0; step < deltas.steps(); step++) {
-      product.shift(deltas.feedOffset(step), deltas.rowsOffset(step), 0);
-      product.run(deltas.layer().units(), rowsInHand, accumulates || step > 0);
-    }
-  }
-
-  private void runNextStretch() {
-    backward.run(layerInHand + 1, rowsInHand);
-  }
-
-  private void finishLayer() {
-    BackwardPass.Deltas deltas = backward.deltas.get(layerInHand);
-    long work = (long) deltas.steps() * deltas.layer().inputs() * deltas.layer().units();
-    if (sparse != null && layerInHand == toGradient.length - 1) {
-      sparse.gradient(gradientInHand, accumulates);
-      runNextStretch();
-    } else if (helpers != null
-        && !backward.isEmpty(layerInHand + 1)
-        && rowsInHand * work >= WORK_FOR_A_HELPER) {
-      helpers.run(1, layerGradient, nextStretch);
-    } else {
-      findLayerGradient();
-      runNextStretch();
+      toGradient[layer].shift(deltas.feedOffset(step), deltas.rowsOffset(step), 0);
+      toGradient[layer].run(deltas.layer().units(), rows, accumulates || step > 0);
     }
   }
 }

@@ -16,6 +16,7 @@ import dev.backprop.runtime.internal.compiler.Panel;
 import dev.backprop.runtime.internal.kernel.Call;
 import dev.backprop.runtime.internal.kernel.KernelContext;
 import dev.backprop.runtime.internal.kernel.RealArray;
+import dev.backprop.runtime.internal.kernel.Team;
 import dev.backprop.runtime.internal.matrix.Product;
 import dev.backprop.runtime.internal.matrix.Product.Matrix;
 import dev.backprop.runtime.internal.matrix.Transposer;
@@ -87,7 +88,7 @@ final class JacobianPass {
         new ForwardCompiler(layout, List.of(layout.input(), targets, layout.output()), ROWS, true);
     Panel result = ahead.panelOf(layout.output());
     BackwardCompiler slopes = new BackwardCompiler(ahead, result, false, Set.of(), true);
-    graph = new CompiledGraph(processor, weights, ahead, slopes);
+    graph = new CompiledGraph(Team.alone(processor), weights, ahead, slopes);
     ahead.masks.keySet().forEach(mask -> graph.store.fill(mask.at, mask.width * ROWS, 1));
     outputsAt = result.at;
     targetsAt = graph.at(targets);
@@ -214,7 +215,7 @@ final class JacobianPass {
         code.integer(COUNT),
         1,
         row -> {
-          Buffer deltas = allDeltas.at(row.times(KernelContext.padded(units))).fixed(code);
+          Buffer deltas = allDeltas.at(row.times(KernelContext.pitch(units))).fixed(code);
           Buffer out = jacobian.at(row.times(pitch)).fixed(code);
           BiConsumer<Index, Index> product =
               (feedRow, position) -> {

@@ -10,6 +10,8 @@ import dev.backprop.runtime.internal.compiler.Criterion;
 import dev.backprop.runtime.internal.compiler.Layout;
 import dev.backprop.runtime.internal.kernel.KernelContext;
 import dev.backprop.runtime.internal.kernel.RealArray;
+import dev.backprop.runtime.internal.kernel.Team;
+import dev.backprop.runtime.internal.kernel.Workers;
 import dev.backprop.runtime.internal.stage.BufferRole;
 import dev.backprop.runtime.internal.util.Seeds;
 import java.util.HashMap;
@@ -309,12 +311,11 @@ public class NetworkObjective implements Objective {
     if (ownPass == null) {
       ownPass =
           new BlockPass(
-              processor,
+              Team.alone(processor),
               criterion,
               weights,
               CompiledGraph.MAX_ROWS,
               masks,
-              null,
               BlockPass.Inputs.PANEL);
     }
     return ownPass;
@@ -325,7 +326,12 @@ public class NetworkObjective implements Objective {
     if (inputPass == null) {
       inputPass =
           new BlockPass(
-              processor, criterion, weights, 1, masks, null, BlockPass.Inputs.PANEL_WITH_SLOPES);
+              Team.alone(processor),
+              criterion,
+              weights,
+              1,
+              masks,
+              BlockPass.Inputs.PANEL_WITH_SLOPES);
     }
     inputPass.gradient(
         examples, order(position, position + 1), position, position + 1, store(SPARE), 1);

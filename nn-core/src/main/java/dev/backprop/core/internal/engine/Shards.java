@@ -5,6 +5,8 @@ import dev.backprop.runtime.internal.compiler.Criterion;
 import dev.backprop.runtime.internal.compiler.Layout;
 import dev.backprop.runtime.internal.kernel.KernelContext;
 import dev.backprop.runtime.internal.kernel.RealArray;
+import dev.backprop.runtime.internal.kernel.Team;
+import dev.backprop.runtime.internal.kernel.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -38,7 +40,7 @@ final class Shards {
   private final BlockPass.Inputs inputs;
   private final Workers workers;
   private final Runnable cancellation;
-  private final KernelContext[] processors;
+  private final Team team;
   private final @Nullable BlockPass[][] passes;
   private final List<RealArray> gradients = new ArrayList<>();
   private final double[] losses = new double[MAX_SHARDS];
@@ -77,8 +79,7 @@ final class Shards {
     this.cancellation = cancellation;
     examples = training;
     inputs = training.areSparse() ? BlockPass.Inputs.SPARSE : BlockPass.Inputs.PANEL;
-    processors = new KernelContext[workers.threads()];
-    Arrays.setAll(processors, worker -> worker == 0 ? processor : processor.sibling());
+    team = Team.of(workers, processor);
     // The last are for a job of one shard, which leaves the other threads free to help.
     passes = new BlockPass[workers.threads() + 1][CompiledGraph.MAX_ROWS / KernelContext.PADDING];
     squares = new double[MAX_SHARDS][criterion.targets().width()];
@@ -86,23 +87,17 @@ final class Shards {
     gradients.add(gradient);
     add =
         new UpdateKernel(
-            processors,
-            workers,
-            layout,
-            "sum = sum + shard",
-            Set.of("shard"),
-            name -> gradient,
-            () -> {});
+            team, layout, "sum = sum + shard", Set.of("shard"), name -> gradient, () -> {});
   }
 
   List<KernelContext> processors() {
-    return List.of(processors);
+    return team.contexts();
   }
 
   /** Compiles a rule whose passes are shared among the same threads. */
   UpdateKernel rule(
       String text, Set<String> given, Function<String, RealArray> stores, Runnable beforeChange) {
-    return new UpdateKernel(processors, workers, layout, text, given, stores, beforeChange);
+    return new UpdateKernel(team, layout, text, given, stores, beforeChange);
   }
 
   /** Returns the mean loss, and leaves its gradient in the gradient store. */
@@ -116,7 +111,7 @@ final class Shards {
     add.redirect(0, sum);
     plan(examples, order, from, to);
     while (gradients.size() < count) {
-      gradients.add(processors[0].store(layout.length()));
+      gradients.add(team.own().store(layout.length()));
     }
     workers.run(count, gradientJob);
     for (int shard = 1; shard < count; shard++) {
@@ -160,18 +155,17 @@ final class Shards {
   private void run(int shard, int worker, boolean withGradient) {
     cancellation.run();
     int size = (Math.min(rows, CompiledGraph.MAX_ROWS) - 1) / KernelContext.PADDING;
-    boolean helped = count == 1 && processors.length > 1;
-    int owner = helped ? processors.length : worker;
+    boolean helped = count == 1 && workers.threads() > 1;
+    int owner = helped ? workers.threads() : worker;
     BlockPass pass = passes[owner][size];
     if (pass == null) {
       pass =
           new BlockPass(
-              processors[worker],
+              helped ? team : Team.alone(team.contexts().get(worker)),
               criterion,
               weights,
               (size + 1) * KernelContext.PADDING,
               masks,
-              helped ? new BlockPass.Help(workers, processors[1]) : null,
               inputs);
       passes[owner][size] = pass;
     }

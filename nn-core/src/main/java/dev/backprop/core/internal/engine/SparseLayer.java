@@ -119,7 +119,7 @@ final class SparseLayer {
   }
 
   private static void emit(Code code, boolean gathers, int units) {
-    int pitch = KernelContext.padded(units);
+    int pitch = KernelContext.pitch(units);
     for (ColumnGroup group : RowCode.groups(code, units, false)) {
       code.loop(
           Index.of(0),

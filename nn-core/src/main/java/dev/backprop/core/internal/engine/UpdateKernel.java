@@ -12,6 +12,8 @@ import dev.backprop.runtime.internal.compiler.Layout;
 import dev.backprop.runtime.internal.kernel.Call;
 import dev.backprop.runtime.internal.kernel.KernelContext;
 import dev.backprop.runtime.internal.kernel.RealArray;
+import dev.backprop.runtime.internal.kernel.Team;
+import dev.backprop.runtime.internal.kernel.Workers;
 import dev.backprop.runtime.internal.matrix.RowCode;
 import dev.backprop.runtime.internal.stage.FormulaStage;
 import dev.backprop.runtime.internal.stage.FormulaStage.Assignment;
@@ -32,16 +34,13 @@ final class UpdateKernel implements Objective.Update {
   private static final int AT = 0;
   private static final int COUNT = 1;
 
-  /** The parameters for which a thread's share of a pass takes some microseconds. */
-  private static final int LEAST_PIECE = 16_384;
-
   private static final Pattern LINE = Pattern.compile("\\s*([\\p{L}_][\\p{L}\\d_]*)\\s*=(.*)");
 
   private final Layout layout;
   private final List<String> numbers;
   private final BitSet unset = new BitSet();
   private final Call[] calls;
-  private final Workers workers;
+  private final Team team;
   private final Workers.Job job = this::runPiece;
   private final Runnable beforeChange;
   private final int cost;
@@ -58,14 +57,13 @@ final class UpdateKernel implements Objective.Update {
    * @param beforeChange runs before each pass
    */
   UpdateKernel(
-      KernelContext[] processors,
-      Workers workers,
+      Team team,
       Layout layout,
       String text,
       Set<String> given,
       Function<String, RealArray> stores,
       Runnable beforeChange) {
-    this.workers = workers;
+    this.team = team;
     this.layout = layout;
     this.beforeChange = beforeChange;
     List<Assignment> assignments =
@@ -86,7 +84,7 @@ final class UpdateKernel implements Objective.Update {
     cost = new FormulaStage(assignments, List.of()).cost();
     Object[] arrays = vectors.stream().map(name -> stores.apply(name).array()).toArray();
     calls =
-        Stream.of(processors)
+        team.contexts().stream()
             .map(processor ->
                 processor.call(
                     "rule " + assignments + vectors,
@@ -148,17 +146,17 @@ final class UpdateKernel implements Objective.Update {
       if (only == null || span.role() == only) {
         at = span.at();
         count = (span.rows() - 1) * span.pitch() + span.width();
-        pieces = Math.max(1, Math.min(calls.length, count / LEAST_PIECE));
-        workers.run(pieces, job);
+        pieces = team.partsFor((long) cost * count);
+        team.workers().run(pieces, job);
       }
     }
   }
 
   private void runPiece(int piece, int worker) {
-    int size = KernelContext.padded((count + pieces - 1) / pieces);
-    int length = Math.min(size, count - piece * size);
-    Call call = calls[worker];
-    call.integers[AT] = at + piece * size;
+    int first = Team.start(count, piece, pieces, KernelContext.PADDING);
+    int length = Team.start(count, piece + 1, pieces, KernelContext.PADDING) - first;
+    Call call = calls[piece];
+    call.integers[AT] = at + first;
     call.integers[COUNT] = length;
     call.run((long) cost * length);
   }

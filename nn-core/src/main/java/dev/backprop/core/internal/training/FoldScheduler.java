@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.backprop.api.StopReason;
 import dev.backprop.core.DivergenceException;
 import dev.backprop.core.internal.checkpoint.Checkpoints;
-import dev.backprop.core.internal.engine.Workers;
+import dev.backprop.runtime.internal.kernel.Workers;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -61,8 +61,7 @@ final class FoldScheduler {
         return List.of(List.of(fit(0, workers)));
       }
       // Listeners follow the first network, and are called on the thread that started the run.
-      workers.run(
-          total - 1, (task, worker) -> train(next.getAndIncrement(), worker), () -> train(0, 0));
+      workers.run(total, (task, worker) -> train(task == 0 ? 0 : next.getAndIncrement(), worker));
     }
     List<Integer> sound =
         IntStream.range(0, specs.size())

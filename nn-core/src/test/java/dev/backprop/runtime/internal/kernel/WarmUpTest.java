@@ -3,7 +3,6 @@ package dev.backprop.runtime.internal.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.backprop.runtime.internal.codegen.Precision;
-import dev.backprop.runtime.internal.codegen.Program;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -20,6 +19,9 @@ class WarmUpTest {
             Precision.FLOAT32,
             "abandoned",
             code -> {
+              if (code.lanes() == 1) {
+                return;
+              }
               warming.set(Thread.currentThread());
               began.countDown();
               while (!Thread.currentThread().isInterrupted()) {
@@ -30,11 +32,9 @@ class WarmUpTest {
     assertThat(waiting.earnsWarmUp(Kernel.WORTH_WARMING)).isTrue();
     Call call =
         new KernelContext(Precision.FLOAT32, KernelPath.AUTO).call("unused", code -> {}, 0, 0);
-    Program.Compiled holder =
-        new Program.Compiled((objects, integers, numbers) -> {}, slot -> false);
-    WarmUp.start(slow, holder, call);
+    WarmUp.start(slow, call);
     assertThat(began.await(60, TimeUnit.SECONDS)).isTrue();
-    WarmUp.start(waiting, holder, call);
+    WarmUp.start(waiting, call);
     WarmUp.abandonAll();
     assertThat(warming.get().isAlive()).isFalse();
     assertThat(waiting.earnsWarmUp(Kernel.WORTH_WARMING)).isTrue();
@@ -49,13 +49,14 @@ class WarmUpTest {
               Precision.FLOAT32,
               "broken " + attempt,
               code -> {
-                tried.countDown();
-                throw new LinkageError("on purpose");
+                if (code.lanes() > 1) {
+                  tried.countDown();
+                  throw new LinkageError("on purpose");
+                }
               });
       Call call =
           new KernelContext(Precision.FLOAT32, KernelPath.AUTO).call("unused", code -> {}, 0, 0);
-      WarmUp.start(
-          broken, new Program.Compiled((objects, integers, numbers) -> {}, slot -> false), call);
+      WarmUp.start(broken, call);
       assertThat(tried.await(60, TimeUnit.SECONDS)).isTrue();
     }
   }

@@ -21,9 +21,6 @@ import java.util.stream.IntStream;
 public final class WideInputs {
   private static final int STRIP = 64;
 
-  /** The rows of a strip that fill half of a 32 KB cache. */
-  private static final int SWEEP = 64;
-
   /**
    * For a network's weights, its first layer's in strips of units, which its threads share. Whole
    * rows lie so far apart that a sweep down them falls into a few sets of the first-level cache.
@@ -52,7 +49,7 @@ public final class WideInputs {
     units = layer.units();
     depth = layer.inputs() + 1;
     pitch = KernelContext.padded(depth) + 2 * KernelContext.PADDING;
-    netPitch = layer.pitch() + KernelContext.PADDING;
+    netPitch = layer.pitch();
     RealArray inputs = processor.store(rows * pitch);
     IntStream.range(0, rows).forEach(row -> inputs.set(row * pitch, -1));
     nets = processor.store(rows * netPitch);
@@ -96,7 +93,7 @@ public final class WideInputs {
     }
     for (int strip = 0; strip < products.length; strip++) {
       products[strip].setRows(count);
-      products[strip].run(Math.min(STRIP, units - strip * STRIP), depth, SWEEP, false);
+      products[strip].run(Math.min(STRIP, units - strip * STRIP), depth, false);
     }
     toPanel.run(nets.array(), 0, netPitch, count);
   }

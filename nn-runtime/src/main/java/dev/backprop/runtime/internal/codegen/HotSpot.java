@@ -31,15 +31,22 @@ public final class HotSpot {
    */
   public static final int FORMULA_BUDGET = 30;
 
+  /** The rows of a tall product's tile that is one vector wide. */
+  public static final int NARROW_TILE_ROWS = 8;
+
   private HotSpot() {}
 
   /**
-   * The rows of a tall product's tile. With 32 registers, 6 × 4 vectors beat 4 × 4 by a tenth on
-   * Zen 5. With 16, 5 × 2 beat 4 × 2 and 6 × 2 by a few per cent. But where the strides are built
-   * in, no checks hold the loads apart, so the JIT spills the fifth row and runs at half the speed.
+   * The rows of a product's wide tile. With 32 registers, 6 × 4 vectors beat 4 × 4 by a tenth on
+   * Zen 5. With 16, the JIT spills a fifth row, and runs at half the speed.
    */
-  public static int tallTileRows(Target target, boolean stridesBuiltIn) {
-    return hasManyRegisters(target) ? 6 : stridesBuiltIn ? 4 : 5;
+  public static int wideTileRows(Target target, boolean tall) {
+    return tall && hasManyRegisters(target) ? 6 : 4;
+  }
+
+  /** A number of rows that every tile of a tall product divides, plain or in such vectors. */
+  public static int rowsOfWholeTiles(int vectorBits) {
+    return vectorBits == 512 ? 24 : NARROW_TILE_ROWS;
   }
 
   /** The vectors in each row of a wide tile. */

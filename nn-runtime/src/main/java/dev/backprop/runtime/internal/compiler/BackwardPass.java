@@ -9,7 +9,7 @@ import java.util.function.IntConsumer;
 
 /**
  * A compiled graph's way back, in stretches. Each but the last ends where one more dense layer's
- * deltas are known, so that layer's gradient can be found beside the next stretch.
+ * deltas are known, so that layer's gradient can be found while they are in the cache.
  */
 public final class BackwardPass {
   /**
@@ -75,10 +75,6 @@ public final class BackwardPass {
     }
     all.add(stretch.toArray(IntConsumer[]::new));
     stretches = all.toArray(IntConsumer[][]::new);
-  }
-
-  public boolean isEmpty(int stretch) {
-    return stretches[stretch].length == 0;
   }
 
   public void run(int stretch, int rows) {

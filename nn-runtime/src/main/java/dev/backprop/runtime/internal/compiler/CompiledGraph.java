@@ -7,6 +7,7 @@ import dev.backprop.runtime.internal.codegen.Precision;
 import dev.backprop.runtime.internal.kernel.Call;
 import dev.backprop.runtime.internal.kernel.KernelContext;
 import dev.backprop.runtime.internal.kernel.RealArray;
+import dev.backprop.runtime.internal.kernel.Team;
 import dev.backprop.runtime.internal.matrix.Product;
 import dev.backprop.runtime.internal.matrix.Product.Matrix;
 import dev.backprop.runtime.internal.matrix.RowCode;
@@ -39,6 +40,7 @@ public final class CompiledGraph {
   /** The distance from one unit's values to the next unit's. */
   public final int stride;
 
+  private final Team team;
   private final KernelContext processor;
   private final RealArray weights;
   private final ForwardCompiler graph;
@@ -50,7 +52,7 @@ public final class CompiledGraph {
   /** For prediction. */
   public CompiledGraph(KernelContext processor, Layout layout, RealArray weights, int stride) {
     this(
-        processor,
+        Team.alone(processor),
         weights,
         new ForwardCompiler(layout, List.of(layout.input(), layout.output()), stride, false),
         null);
@@ -58,11 +60,9 @@ public final class CompiledGraph {
 
   /** For training, if there is a way back. */
   public CompiledGraph(
-      KernelContext processor,
-      RealArray weights,
-      ForwardCompiler graph,
-      @Nullable BackwardCompiler slopes) {
-    this.processor = processor;
+      Team team, RealArray weights, ForwardCompiler graph, @Nullable BackwardCompiler slopes) {
+    this.team = team;
+    processor = team.own();
     this.weights = weights;
     this.graph = graph;
     training = slopes != null;
@@ -114,14 +114,14 @@ public final class CompiledGraph {
 
   /** Prepares to move a panel to or from rows. */
   public Transposer transposer(Transposer.Way way, Precision ofRows, int at, int units) {
-    return new Transposer(processor, way, ofRows, store, stride, at, units);
+    return new Transposer(team, way, ofRows, store, stride, at, units);
   }
 
   /** Prepares an instruction to run on a number of rows. */
   IntConsumer bind(Instruction instruction) {
     return switch (instruction) {
       case Instruction.Loop loop -> {
-        Runnable kernel = LoopCode.bind(loop, graph.panels, processor, store, weights);
+        Runnable kernel = LoopCode.bind(loop, graph.panels, team, store, weights);
         yield rows -> kernel.run();
       }
       case Instruction.Nets nets -> stride == 1 ? netsOfARow(nets) : nets(nets);
@@ -129,12 +129,13 @@ public final class CompiledGraph {
         Layout.Layer layer = down.layer();
         Product product =
             new Product(
-                processor,
+                team,
                 new Matrix(weights.array(), layer.weightsAt(), layer.pitch(), 1),
                 matrix(down.deltas().at),
                 matrix(down.slopes().at),
                 layer.inputs(),
-                stride);
+                stride,
+                layer.units());
         int depth = layer.units();
         int steps = layer.stepsIn(down.deltas());
         int feed = (layer.inputs() + 1) * stride;
@@ -156,16 +157,17 @@ public final class CompiledGraph {
 
   private IntConsumer nets(Instruction.Nets nets) {
     Layout.Layer layer = nets.layer();
+    int depth = layer.inputs() + 1;
     Product product =
         new Product(
-            processor,
+            team,
             new Matrix(weights.array(), layer.at(), 1, layer.pitch()),
             matrix(nets.inputs().at - stride),
             matrix(nets.nets().at),
             layer.units(),
-            stride);
-    int depth = layer.inputs() + 1;
-    int piece = Product.piece(depth, layer.units(), !training);
+            stride,
+            depth);
+    int piece = Product.piece(depth, Product.isTall(layer.units()), !training);
     int steps = layer.stepsIn(nets.nets());
     int results = layer.units() * stride;
     return rows -> {

@@ -4,6 +4,7 @@ import dev.backprop.api.Formula;
 import dev.backprop.api.Plugin;
 import dev.backprop.runtime.internal.stage.PluginStage;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** One kernel's worth of a compiled graph, over a block of rows. */
 sealed interface Instruction {
@@ -25,6 +26,21 @@ sealed interface Instruction {
   record Loop(List<Write> writes) implements Instruction {
     Loop(Panel.Units to, Mode mode, Formula formula) {
       this(List.of(new Write(to, mode, formula)));
+    }
+
+    /** Its writes at the steps from one up to another. */
+    Loop part(int from, int to, Panels panels) {
+      int[] steps = IntStream.range(from, to).toArray();
+      return new Loop(
+          writes.stream()
+              .map(write ->
+                  new Write(
+                      write.to().at(steps),
+                      write.mode(),
+                      Formulas.rename(
+                          write.formula(),
+                          name -> panels.variable(panels.unitsOf(name).at(steps)))))
+              .toList());
     }
 
     int width() {

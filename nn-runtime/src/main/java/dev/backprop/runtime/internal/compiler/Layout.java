@@ -75,7 +75,7 @@ public final class Layout {
 
     /** The distance from one row of the matrix to the next. */
     public int pitch() {
-      return KernelContext.padded(units());
+      return KernelContext.pitch(units());
     }
 
     public int weightsAt() {
@@ -93,7 +93,7 @@ public final class Layout {
    */
   public record Span(Objective.Role role, int at, int rows, int width) {
     public int pitch() {
-      return KernelContext.padded(width);
+      return KernelContext.pitch(width);
     }
   }
 

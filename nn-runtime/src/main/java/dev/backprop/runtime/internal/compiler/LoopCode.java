@@ -9,6 +9,8 @@ import dev.backprop.runtime.internal.codegen.Real;
 import dev.backprop.runtime.internal.kernel.Call;
 import dev.backprop.runtime.internal.kernel.KernelContext;
 import dev.backprop.runtime.internal.kernel.RealArray;
+import dev.backprop.runtime.internal.kernel.Team;
+import dev.backprop.runtime.internal.kernel.Workers;
 import dev.backprop.runtime.internal.stage.BufferRole;
 import dev.backprop.runtime.internal.stage.FormulaStage;
 import java.util.ArrayList;
@@ -37,8 +39,28 @@ record LoopCode(
   /** With {@code single}, one number serves every lane. */
   record Place(Panel.Kind kind, boolean single) {}
 
-  /** Prepares a loop to run. */
+  /** Prepares a loop to run, on as many of a team as it is worth. */
   static Runnable bind(
+      Instruction.Loop loop, Panels panels, Team team, RealArray work, RealArray weights) {
+    int worth = Math.min(loop.width(), team.partsFor(operations(loop, panels)));
+    List<Instruction.Loop> loops = Loops.split(loop, worth, panels);
+    Runnable[] parts = new Runnable[loops.size()];
+    Arrays.setAll(
+        parts, part -> bindPart(loops.get(part), panels, team.contexts().get(part), work, weights));
+    Workers.Job job = (part, _) -> parts[part].run();
+    return parts.length == 1 ? parts[0] : () -> team.workers().run(parts.length, job);
+  }
+
+  private static long operations(Instruction.Loop loop, Panels panels) {
+    List<Formula> formulas = loop.writes().stream().map(Instruction.Write::formula).toList();
+    long reads = formulas.stream().flatMap(each -> each.variables().stream()).distinct().count();
+    return 2
+        * (reads + formulas.size() + FormulaStage.cost(formulas))
+        * loop.width()
+        * panels.stride;
+  }
+
+  private static Runnable bindPart(
       Instruction.Loop loop,
       Panels panels,
       KernelContext processor,
@@ -91,7 +113,7 @@ record LoopCode(
     call.integers[COUNT] = loop.width() * (flat ? stride : 1);
     call.warmUpWithAtMost(COUNT, flat ? 256 : 4);
     System.arraycopy(addresses, 0, call.integers, FIRST_PLACE, units.size());
-    long operations = 2L * (units.size() + FormulaStage.cost(formulas)) * loop.width() * stride;
+    long operations = operations(loop, panels);
     return () -> call.run(operations);
   }
 

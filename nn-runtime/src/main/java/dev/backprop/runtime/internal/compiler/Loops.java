@@ -3,12 +3,16 @@ package dev.backprop.runtime.internal.compiler;
 import static java.util.Objects.requireNonNull;
 
 import dev.backprop.api.Formula;
+import dev.backprop.runtime.internal.kernel.Team;
 import dev.backprop.runtime.internal.stage.LargeFormulas;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -53,6 +57,29 @@ final class Loops {
     Formula result = write.mode() == Instruction.Mode.SET ? formula : stored.apply(formula);
     loops.add(new Instruction.Loop(write.to(), write.mode(), result));
     return List.copyOf(loops);
+  }
+
+  /** A loop as some that can run at once, or as it is if two of them would write one unit. */
+  static List<Instruction.Loop> split(Instruction.Loop loop, int count, Panels panels) {
+    if (count == 1) {
+      return List.of(loop);
+    }
+    IntUnaryOperator start = part -> Team.start(loop.width(), part, count, 1);
+    Map<Panel, BitSet> taken = new HashMap<>();
+    List<Instruction.Loop> parts = new ArrayList<>();
+    for (int index = 0; index < count; index++) {
+      Instruction.Loop part =
+          loop.part(start.applyAsInt(index), start.applyAsInt(index + 1), panels);
+      List<Panel.Units> written = part.writes().stream().map(Instruction.Write::to).toList();
+      Function<Panel.Units, BitSet> before =
+          to -> taken.computeIfAbsent(to.panel(), _ -> new BitSet());
+      if (written.stream().anyMatch(to -> to.positions().anyMatch(before.apply(to)::get))) {
+        return List.of(loop);
+      }
+      written.forEach(to -> to.positions().forEach(before.apply(to)::set));
+      parts.add(part);
+    }
+    return parts;
   }
 
   /** See {@link LargeFormulas}. */

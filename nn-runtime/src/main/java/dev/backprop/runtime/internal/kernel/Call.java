@@ -1,18 +1,11 @@
 package dev.backprop.runtime.internal.kernel;
 
-import com.google.common.base.Suppliers;
-import dev.backprop.runtime.internal.codegen.Code;
-import dev.backprop.runtime.internal.codegen.Program;
 import dev.backprop.runtime.internal.codegen.Routine;
 import java.util.Arrays;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel with its arguments, which the caller sets in place. Used by one thread at a time. */
 public final class Call {
-  /** Operations, about 50 ms of them in vector code, before a rival is worth compiling. */
-  private static final long WORTH_A_RIVAL = 1_500_000_000;
 
   public final Object[] objects;
   public final int[] integers;
@@ -35,8 +28,7 @@ public final class Call {
 
   private @Nullable Routine plain;
   private long work;
-  private @Nullable Supplier<Kernel> rival;
-  private long workSinceAsking;
+  private long workWithoutVectors;
   private KernelContext.Tally tally;
 
   Call(
@@ -65,14 +57,6 @@ public final class Call {
     warmUpLimits[slot] = count;
   }
 
-  /**
-   * Offers another body that gives the same results. It is compiled only once this call has done
-   * much work, and takes over only if its vector form is then measured to be the faster.
-   */
-  public void offerRival(String key, Consumer<Code> body) {
-    rival = Suppliers.memoize(() -> Kernel.of(processor.precision(), key, body));
-  }
-
   /** Runs the kernel, for roughly this many arithmetic operations. */
   public void run(long operations) {
     work = operations;
@@ -86,12 +70,7 @@ public final class Call {
             ? kernel.vector()
             : path == KernelPath.AUTO ? kernel.warm() : null;
     if (vector != null) {
-      Supplier<Kernel> offered = rival;
-      routine =
-          offered == null
-              ? vector
-              : (sameObjects, sameIntegers, sameNumbers) ->
-                  contest(vector, offered).run(sameObjects, sameIntegers, sameNumbers);
+      routine = vector;
       tally = processor.vector;
       return vector;
     }
@@ -101,31 +80,14 @@ public final class Call {
     if (path == KernelPath.PLAIN) {
       routine = plain;
     } else if (!Machine.hasVectorModule()) {
-      workSinceAsking += work;
-      if (workSinceAsking >= Kernel.WORTH_WARMING) {
-        routine = MissingVectors.count(workSinceAsking) ? plain : routine;
-        workSinceAsking = 0;
+      workWithoutVectors += work;
+      if (workWithoutVectors >= Kernel.WORTH_WARMING) {
+        routine = MissingVectors.count(workWithoutVectors) ? plain : routine;
+        workWithoutVectors = 0;
       }
     } else if (kernel.earnsWarmUp(work)) {
-      WarmUp.start(kernel, kernel.plain(), this);
+      WarmUp.start(kernel, this);
     }
     return plain;
-  }
-
-  /** Other threads share the rival, so it is asked only now and then. */
-  private Routine contest(Routine holder, Supplier<Kernel> offered) {
-    workSinceAsking += work;
-    if (workSinceAsking < Kernel.WORTH_WARMING) {
-      return holder;
-    }
-    Kernel other = offered.get();
-    Routine winner = other.warm();
-    if (winner != null) {
-      routine = winner;
-    } else if (other.earnsWarmUp(workSinceAsking / (WORTH_A_RIVAL / Kernel.WORTH_WARMING))) {
-      WarmUp.start(other, new Program.Compiled(holder, kernel.plain().writes()), this);
-    }
-    workSinceAsking = 0;
-    return holder;
   }
 }

@@ -21,7 +21,7 @@ final class WarmUp {
   private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
   private static final long TURN_NANOS = 2_000_000;
   private static final long SAMPLE_NANOS = 100_000;
-  private static final int HOLDER_SAMPLES = 4;
+  private static final int PLAIN_SAMPLES = 4;
 
   /**
    * A vector form within this factor of the plain one has been compiled, but may not be better: on
@@ -44,7 +44,7 @@ final class WarmUp {
   private static boolean abandoned;
 
   private final Kernel kernel;
-  private final Routine holder;
+  private final Routine plain;
   private final Object[] objects;
   private final int[] whole;
 
@@ -53,12 +53,12 @@ final class WarmUp {
 
   private final double[] numbers;
   private final long deadline = System.nanoTime() + PATIENCE_NANOS;
-  private double holderNanos = Double.POSITIVE_INFINITY;
+  private double plainNanos = Double.POSITIVE_INFINITY;
   private double vectorNanos = Double.POSITIVE_INFINITY;
   private int closeTurns;
 
-  private WarmUp(Kernel kernel, Routine holder, Object[] objects, Call call) {
-    this.holder = holder;
+  private WarmUp(Kernel kernel, Routine plain, Object[] objects, Call call) {
+    this.plain = plain;
     this.kernel = kernel;
     this.objects = objects;
     whole = call.integers.clone();
@@ -67,16 +67,13 @@ final class WarmUp {
     this.numbers = call.numbers.clone();
   }
 
-  /** The holder is what the vector form must beat: plain loops, or another kernel's vector form. */
-  static void start(Kernel kernel, Program.Compiled holder, Call call) {
+  static void start(Kernel kernel, Call call) {
+    Program.Compiled plain = kernel.plain();
     Object[] objects = call.objects.clone();
     for (int slot = 0; slot < objects.length; slot++) {
-      if (holder.writes().test(slot)) {
+      if (plain.writes().test(slot)) {
         if (Array.getLength(objects[slot]) > MAX_COPIED_ELEMENTS && Machine.vectorBits() > 0) {
-          // A rival that cannot be timed is passed over.
-          if (holder.equals(kernel.plain())) {
-            kernel.markWarm();
-          }
+          kernel.markWarm();
           return;
         }
         objects[slot] =
@@ -87,7 +84,7 @@ final class WarmUp {
         objects[slot] = places.clone();
       }
     }
-    enqueue(new WarmUp(kernel, holder.routine(), objects, call));
+    enqueue(new WarmUp(kernel, plain.routine(), objects, call));
   }
 
   private static synchronized void enqueue(WarmUp warmUp) {
@@ -149,22 +146,22 @@ final class WarmUp {
     vectorNanos =
         Math.min(
             vectorNanos, nanosPerCall(kernel.vector(), closeTurns > 0 ? SAMPLE_NANOS : TURN_NANOS));
-    // One sample of the holder may have lost its processor, so a win must survive several.
-    for (int sample = 0; sample < HOLDER_SAMPLES && vectorNanos < CLOSE * holderNanos; sample++) {
-      holderNanos = Math.min(holderNanos, nanosPerCall(holder, SAMPLE_NANOS));
+    // One sample of the plain form may have lost its processor, so a win must survive several.
+    for (int sample = 0; sample < PLAIN_SAMPLES && vectorNanos < CLOSE * plainNanos; sample++) {
+      plainNanos = Math.min(plainNanos, nanosPerCall(plain, SAMPLE_NANOS));
     }
-    if (vectorNanos < CLOSE * holderNanos && !Arrays.equals(integers, whole)) {
+    if (vectorNanos < CLOSE * plainNanos && !Arrays.equals(integers, whole)) {
       System.arraycopy(whole, 0, integers, 0, whole.length);
       vectorNanos = Double.POSITIVE_INFINITY;
-      holderNanos = Double.POSITIVE_INFINITY;
+      plainNanos = Double.POSITIVE_INFINITY;
       return false;
     }
-    closeTurns += vectorNanos < CLOSE * holderNanos ? 1 : 0;
+    closeTurns += vectorNanos < CLOSE * plainNanos ? 1 : 0;
     boolean decided =
-        CLOSE * vectorNanos < holderNanos
+        CLOSE * vectorNanos < plainNanos
             || closeTurns == CLOSE_TURNS
             || System.nanoTime() - deadline > 0;
-    if (decided && vectorNanos < holderNanos) {
+    if (decided && vectorNanos < plainNanos) {
       kernel.markWarm();
     } else if (decided) {
       kernel.postponeWarmUp();

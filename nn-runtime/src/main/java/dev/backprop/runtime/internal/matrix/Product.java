@@ -1,13 +1,9 @@
 package dev.backprop.runtime.internal.matrix;
 
 import static dev.backprop.runtime.internal.matrix.ProductCode.A_AT;
-import static dev.backprop.runtime.internal.matrix.ProductCode.A_ROW;
-import static dev.backprop.runtime.internal.matrix.ProductCode.A_STEP;
 import static dev.backprop.runtime.internal.matrix.ProductCode.B_AT;
-import static dev.backprop.runtime.internal.matrix.ProductCode.B_STEP;
 import static dev.backprop.runtime.internal.matrix.ProductCode.C;
 import static dev.backprop.runtime.internal.matrix.ProductCode.C_AT;
-import static dev.backprop.runtime.internal.matrix.ProductCode.C_ROW;
 import static dev.backprop.runtime.internal.matrix.ProductCode.DEPTH;
 import static dev.backprop.runtime.internal.matrix.ProductCode.END_COLUMN;
 import static dev.backprop.runtime.internal.matrix.ProductCode.FIRST_COLUMN;
@@ -17,27 +13,27 @@ import static dev.backprop.runtime.internal.matrix.ProductCode.START;
 import static dev.backprop.runtime.internal.matrix.ProductCode.START_AT;
 import static dev.backprop.runtime.internal.matrix.ProductCode.START_ROW;
 
-import dev.backprop.runtime.internal.codegen.Code;
+import dev.backprop.runtime.internal.codegen.HotSpot;
 import dev.backprop.runtime.internal.codegen.Precision;
 import dev.backprop.runtime.internal.kernel.Call;
 import dev.backprop.runtime.internal.kernel.KernelContext;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
+import dev.backprop.runtime.internal.kernel.Machine;
+import dev.backprop.runtime.internal.kernel.Team;
+import dev.backprop.runtime.internal.kernel.Workers;
+import java.util.Arrays;
 
 /**
- * The matrix product behind every pass over a block: C = A · B, or C += A · B.
- *
- * <p>One kernel takes its strides as arguments, and so is compiled once for all layers. A long job
- * also tries one with its own strides built in, whose loop needs no bounds checks: on Zen 3 that
- * does 39 billion multiply-adds a second against 29.
+ * The matrix product behind every pass over a block: C = A · B, or C += A · B. A team shares a
+ * large one by the rows of C.
  */
 public final class Product {
   /** How far a tile may overrun the last row of A and of C. */
   public static final int SPARE_ROWS = 7;
 
-  /** The rows of B in one sweep, which then stay in the first-level cache for every tile. */
+  /** The rows of B in one sweep of a tall product, which then fill half of a 32 KB cache. */
+  private static final int SWEEP = 68;
+
+  /** As {@link #SWEEP}, for any other product. It decides how stored models round. */
   private static final int MAX_DEPTH = 132;
 
   /** With fewer rows than this, the last of the taller tiles would waste more than they gain. */
@@ -48,74 +44,85 @@ public final class Product {
 
   private final Matrix a;
   private final Matrix b;
-  private final Call wide;
-  private final Call narrow;
+  private final Matrix c;
+  private final boolean tall;
   private final int wideColumns;
   private final Object zeros;
-  private int rows;
-  private final Matrix c;
+  private final Workers workers;
+  private final Part[] parts;
+  private final Workers.Job job;
   private int aAt;
   private int bAt;
   private int cAt;
 
+  // The current run, in fields so that it allocates nothing.
+  private int columns;
+  private int depth;
+  private int piece;
+  private boolean accumulates;
+
   /** A matrix in an array: where it starts, and the distances to its next row and next column. */
   public record Matrix(Object array, int at, int row, int column) {}
 
-  /** The columns of {@code b} and {@code c} must be adjacent. */
+  /** Some rows of the result, from {@code first} on. */
+  private record Part(int first, Call wide, Call narrow) {}
+
+  /** For one thread. The columns of {@code b} and {@code c} must be adjacent. */
   public Product(KernelContext processor, Matrix a, Matrix b, Matrix c, int rows, int maxColumns) {
+    this(Team.alone(processor), a, b, c, rows, maxColumns, 1);
+  }
+
+  /** The usual depth decides how many of the team it is worth. */
+  public Product(
+      Team team, Matrix a, Matrix b, Matrix c, int rows, int maxColumns, int usualDepth) {
     this.a = a;
     this.b = b;
-    this.rows = rows;
     this.c = c;
     aAt = a.at();
     bAt = b.at();
     cAt = c.at();
-    zeros = processor.store(KernelContext.padded(maxColumns)).array();
-    wideColumns = processor.precision() == Precision.FLOAT64 ? 32 : 64;
-    boolean tall = isTall(rows);
-    int tileRows = tall ? 8 : evenShare(rows, MAX_NARROW_TILE);
-    Map<Integer, Integer> strides =
-        new TreeMap<>(Map.of(A_ROW, a.row(), A_STEP, a.column(), B_STEP, b.row(), C_ROW, c.row()));
-    BiFunction<String, BiConsumer<Code, Map<Integer, Integer>>, Call> prepared =
-        (key, body) -> {
-          Call call =
-              processor.call(
-                  key,
-                  code -> body.accept(code, Map.of()),
-                  INTEGERS,
-                  0,
-                  a.array(),
-                  b.array(),
-                  c.array(),
-                  zeros);
-          call.offerRival(key + strides, code -> body.accept(code, strides));
-          strides.forEach((slot, stride) -> call.integers[slot] = stride);
+    tall = isTall(rows);
+    zeros = team.own().store(KernelContext.padded(maxColumns)).array();
+    wideColumns = team.own().precision() == Precision.FLOAT64 ? 32 : 64;
+    workers = team.workers();
+    int count = tall ? team.partsOfProduct((long) rows * maxColumns * usualDepth) : 1;
+    // A tile must not overrun into another part.
+    int grain = count == 1 ? 1 : HotSpot.rowsOfWholeTiles(Machine.vectorBits());
+    ProductCode.Strides strides = new ProductCode.Strides(a.row(), a.column(), b.row(), c.row());
+    ProductCode wide = ProductCode.wide(tall, strides);
+    ProductCode narrow =
+        ProductCode.narrow(
+            tall ? HotSpot.NARROW_TILE_ROWS : evenShare(rows, MAX_NARROW_TILE), tall, strides);
+    parts = new Part[count];
+    Arrays.setAll(
+        parts,
+        part -> {
+          KernelContext context = team.contexts().get(part);
+          int first = Team.start(rows, part, count, grain);
+          int own = Team.start(rows, part + 1, count, grain) - first;
+          return new Part(first, call(context, wide, own), call(context, narrow, own));
+        });
+    job = (part, _) -> run(parts[part]);
+  }
 
-          call.integers[ROWS] = rows;
-          call.warmUpWithAtMost(ROWS, 12);
-          call.warmUpWithAtMost(DEPTH, 12);
-          return call;
-        };
-    wide =
-        prepared.apply(
-            "wide product " + tall, (code, known) -> ProductCode.emitWide(code, tall, known));
-    narrow =
-        prepared.apply(
-            "narrow product " + tall + tileRows,
-            (code, known) -> ProductCode.emitNarrow(code, tileRows, tall, known));
+  private Call call(KernelContext context, ProductCode code, int rows) {
+    Call call =
+        context.call(code.key(), code::emit, INTEGERS, 0, a.array(), b.array(), c.array(), zeros);
+    call.integers[ROWS] = rows;
+    call.warmUpWithAtMost(ROWS, 12);
+    call.warmUpWithAtMost(DEPTH, 12);
+    return call;
   }
 
   /** The size of the fewest equal parts, of at most a given size, that cover a count. */
   private static int evenShare(int count, int most) {
-    int parts = (count + most - 1) / most;
-    return (count + parts - 1) / parts;
+    return Math.ceilDiv(count, Math.ceilDiv(count, most));
   }
 
-  /** Computes only the first rows from now on. The rounding stays that of all of them. */
+  /** For one thread: computes only the first rows from now on, rounded as all of them are. */
   public void setRows(int count) {
-    rows = count;
-    wide.integers[ROWS] = count;
-    narrow.integers[ROWS] = count;
+    parts[0].wide().integers[ROWS] = count;
+    parts[0].narrow().integers[ROWS] = count;
   }
 
   /** From now on, each matrix starts this far from where it was given. */
@@ -127,8 +134,10 @@ public final class Product {
 
   /** Sends the result to the same place in another array from now on. */
   public void redirect(Object array) {
-    wide.objects[C] = array;
-    narrow.objects[C] = array;
+    for (Part part : parts) {
+      part.wide().objects[C] = array;
+      part.narrow().objects[C] = array;
+    }
   }
 
   /**
@@ -146,47 +155,50 @@ public final class Product {
    * @param hurried whether a single row must be quick too. It waits on each term in turn, so the
    *     sums of a narrow layer are cut short, for the processor to work on them side by side.
    */
-  public static int piece(int depth, int rows, boolean hurried) {
+  public static int piece(int depth, boolean tall, boolean hurried) {
     int pieces =
-        Math.max(
-            (depth + MAX_DEPTH - 1) / MAX_DEPTH,
-            hurried && !isTall(rows) ? Math.min(4, depth / 8) : 1);
-    return (depth + pieces - 1) / pieces;
+        tall
+            ? Math.ceilDiv(depth, SWEEP)
+            : Math.max(Math.ceilDiv(depth, MAX_DEPTH), hurried ? Math.min(4, depth / 8) : 1);
+    return Math.ceilDiv(depth, pieces);
   }
 
   public void run(int columns, int depth, boolean accumulate) {
-    run(columns, depth, piece(depth, rows, false), accumulate);
+    run(columns, depth, piece(depth, tall, false), accumulate);
   }
 
   public void run(int columns, int depth, int piece, boolean accumulate) {
+    this.columns = columns;
+    this.depth = depth;
+    this.piece = piece;
+    accumulates = accumulate;
+    workers.run(parts.length, job);
+  }
+
+  private void run(Part part) {
     int split = KernelContext.padded(columns) / wideColumns * wideColumns;
     for (int done = 0; done < depth; done += piece) {
-      run(
-          wide,
-          0,
-          Math.min(split, columns),
-          done,
-          Math.min(piece, depth - done),
-          accumulate || done > 0);
-      run(narrow, split, columns, done, Math.min(piece, depth - done), accumulate || done > 0);
+      run(part.wide(), part.first(), 0, Math.min(split, columns), done);
+      run(part.narrow(), part.first(), split, columns, done);
     }
   }
 
-  private void run(Call call, int first, int end, int done, int depth, boolean accumulate) {
+  private void run(Call call, int row, int first, int end, int done) {
     if (first >= end) {
       return;
     }
+    boolean adds = accumulates || done > 0;
     int[] arguments = call.integers;
-    // Adding to an array either way keeps a branch, and so a recompilation, out of the kernel.
-    call.objects[START] = accumulate ? call.objects[C] : zeros;
-    arguments[START_AT] = accumulate ? cAt : 0;
-    arguments[START_ROW] = accumulate ? c.row() : 0;
-    arguments[A_AT] = aAt + done * a.column();
+    arguments[A_AT] = aAt + row * a.row() + done * a.column();
     arguments[B_AT] = bAt + done * b.row();
-    arguments[C_AT] = cAt;
-    arguments[DEPTH] = depth;
+    arguments[C_AT] = cAt + row * c.row();
+    // Adding to an array either way keeps a branch, and so a recompilation, out of the kernel.
+    call.objects[START] = adds ? call.objects[C] : zeros;
+    arguments[START_AT] = adds ? arguments[C_AT] : 0;
+    arguments[START_ROW] = adds ? c.row() : 0;
+    arguments[DEPTH] = Math.min(piece, depth - done);
     arguments[FIRST_COLUMN] = first;
     arguments[END_COLUMN] = end;
-    call.run((long) rows * depth * (end - first));
+    call.run((long) arguments[ROWS] * arguments[DEPTH] * (end - first));
   }
 }

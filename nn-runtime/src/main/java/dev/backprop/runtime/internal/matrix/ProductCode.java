@@ -6,79 +6,72 @@ import dev.backprop.runtime.internal.codegen.HotSpot;
 import dev.backprop.runtime.internal.codegen.Index;
 import dev.backprop.runtime.internal.codegen.Real;
 import java.util.Arrays;
-import java.util.Map;
+import java.util.List;
 import java.util.function.IntFunction;
 
 /**
- * Emits the kernels of a {@link Product}.
+ * A kernel of a {@link Product}. Its strides are built in, so its loop needs no bounds checks: on
+ * Zen 3 that does 39 billion multiply-adds a second against 29.
  *
  * <p>A tile of C stays in registers while the depth is swept, with each element of A broadcast
  * against vectors from a row of B. A may have any strides, so nothing is transposed for it.
+ *
+ * @param narrowRows the rows of a tile that is one vector wide, or 0 for the widest tile
  */
-final class ProductCode {
+record ProductCode(int narrowRows, boolean tall, Strides strides) {
   static final int A = 0;
   static final int B = 1;
   static final int C = 2;
   static final int START = 3;
 
   static final int A_AT = 0;
-  static final int A_ROW = 1;
-  static final int A_STEP = 2;
-  static final int B_AT = 3;
-  static final int B_STEP = 4;
-  static final int C_AT = 5;
-  static final int C_ROW = 6;
-  static final int START_AT = 7;
-  static final int START_ROW = 8;
-  static final int ROWS = 9;
-  static final int DEPTH = 10;
-  static final int FIRST_COLUMN = 11;
-  static final int END_COLUMN = 12;
-  static final int INTEGERS = 13;
+  static final int B_AT = 1;
+  static final int C_AT = 2;
+  static final int START_AT = 3;
+  static final int START_ROW = 4;
+  static final int ROWS = 5;
+  static final int DEPTH = 6;
+  static final int FIRST_COLUMN = 7;
+  static final int END_COLUMN = 8;
+  static final int INTEGERS = 9;
 
-  /**
-   * The shape of a kernel.
-   *
-   * @param known the arguments that are built into it, by slot
-   */
-  private record Tile(int rows, int vectors, boolean tall, Map<Integer, Integer> known) {
-    Index argument(Code code, int slot) {
-      Integer value = known.get(slot);
-      return value == null ? code.integer(slot) : Index.of(value);
-    }
-  }
+  /** The distances to the next row of A, its next column, and the next rows of B and of C. */
+  record Strides(int aRow, int aStep, int bStep, int cRow) {}
 
-  private ProductCode() {}
-
-  static void emitWide(Code code, boolean tall, Map<Integer, Integer> known) {
-    int rows = tall ? HotSpot.tallTileRows(code.target(), !known.isEmpty()) : 4;
-    emit(code, new Tile(rows, HotSpot.tileVectors(code.target()), tall, known));
+  static ProductCode wide(boolean tall, Strides strides) {
+    return new ProductCode(0, tall, strides);
   }
 
   /** For the columns that are too few for a wide tile. */
-  static void emitNarrow(Code code, int rows, boolean tall, Map<Integer, Integer> known) {
-    emit(code, new Tile(rows, 1, tall, known));
+  static ProductCode narrow(int rows, boolean tall, Strides strides) {
+    return new ProductCode(rows, tall, strides);
   }
 
-  private static void emit(Code code, Tile shape) {
-    int lanes = code.lanes();
+  String key() {
+    return "product "
+        + narrowRows
+        + " "
+        + tall
+        + " "
+        + List.of(strides.aRow, strides.aStep, strides.bStep, strides.cRow);
+  }
+
+  void emit(Code code) {
+    int rows = narrowRows > 0 ? narrowRows : HotSpot.wideTileRows(code.target(), tall);
+    int vectors = narrowRows > 0 ? 1 : HotSpot.tileVectors(code.target());
     code.loop(
         code.integer(FIRST_COLUMN),
         code.integer(END_COLUMN),
-        shape.vectors() * lanes,
-        column -> code.part(column, (part, first) -> emitColumnOfTiles(part, first, shape)));
+        vectors * code.lanes(),
+        column ->
+            code.part(column, (part, first) -> emitColumnOfTiles(part, first, rows, vectors)));
   }
 
-  private static void emitColumnOfTiles(Code code, Index column, Tile shape) {
-    int tileRows = shape.rows();
-    int tileVectors = shape.vectors();
-    boolean tall = shape.tall();
+  private void emitColumnOfTiles(Code code, Index column, int tileRows, int tileVectors) {
     int lanes = code.lanes();
     Buffer a = code.buffer(A).at(code.integer(A_AT));
     Buffer b = code.buffer(B).at(code.integer(B_AT).plus(column)).fixed(code);
-    Index aRow = shape.argument(code, A_ROW);
-    Index aStep = shape.argument(code, A_STEP);
-    Index bStep = shape.argument(code, B_STEP);
+
     code.loop(
         Index.of(0),
         code.integer(ROWS),
@@ -99,28 +92,28 @@ final class ProductCode {
             Arrays.setAll(
                 sums[r], v -> code.variable(start == null ? zero : start.at(v * lanes).load(code)));
           }
-          Buffer tile = a.at(row.times(aRow)).fixed(code);
+          Buffer tile = a.at(row.times(strides.aRow)).fixed(code);
           code.loop(
               Index.of(0),
               code.integer(DEPTH),
               1,
               k -> {
-                Buffer bRow = b.at(k.times(bStep)).fixed(code);
-                Buffer aColumn = tile.at(k.times(aStep)).fixed(code);
+                Buffer bRow = b.at(k.times(strides.bStep)).fixed(code);
+                Buffer aColumn = tile.at(k.times(strides.aStep)).fixed(code);
                 Real[] vectors = new Real[tileVectors];
                 Arrays.setAll(vectors, v -> code.let(bRow.at(v * lanes).load(code)));
                 for (int r = 0; r < tileRows; r++) {
-                  Real factor = code.let(aColumn.at(aRow.times(r)).broadcast(code));
+                  Real factor = code.let(aColumn.at(strides.aRow * r).broadcast(code));
                   for (int v = 0; v < tileVectors; v++) {
                     sums[r][v].set(factor.timesPlus(vectors[v], sums[r][v].get()));
                   }
                 }
               });
           Buffer c = code.buffer(C).at(code.integer(C_AT).plus(column));
-          Index cRow = shape.argument(code, C_ROW);
+
           for (int r = 0; r < tileRows; r++) {
             Buffer start = tall ? null : startOf.apply(r);
-            Buffer to = c.at(row.plus(r).times(cRow)).fixed(code);
+            Buffer to = c.at(row.plus(r).times(strides.cRow)).fixed(code);
             for (int v = 0; v < tileVectors; v++) {
               Real sum = sums[r][v].get();
               to.at(v * lanes)

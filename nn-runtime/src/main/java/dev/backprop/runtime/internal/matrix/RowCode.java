@@ -36,7 +36,7 @@ public final class RowCode {
       int inputs,
       int units,
       ColumnGroup group) {
-    int pitch = KernelContext.padded(units);
+    int pitch = KernelContext.pitch(units);
     group.each(
         code,
         columns -> {
@@ -58,7 +58,7 @@ public final class RowCode {
                 return sums;
               };
           int depth = inputs + 1;
-          int piece = Product.isTall(units) ? depth : Product.piece(depth, units, true);
+          int piece = Product.isTall(units) ? depth : Product.piece(depth, false, true);
           int last = (depth - 1) / piece * piece;
           List<Code.Variable> totals =
               last == 0 ? sum.apply(Index.of(0), depth) : zeros(code, columns.size());

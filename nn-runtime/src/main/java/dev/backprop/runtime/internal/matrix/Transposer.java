@@ -8,6 +8,9 @@ import dev.backprop.runtime.internal.codegen.Real;
 import dev.backprop.runtime.internal.kernel.Call;
 import dev.backprop.runtime.internal.kernel.KernelContext;
 import dev.backprop.runtime.internal.kernel.RealArray;
+import dev.backprop.runtime.internal.kernel.Team;
+import dev.backprop.runtime.internal.kernel.Workers;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -40,7 +43,12 @@ public final class Transposer {
 
   private static final int[] NO_ORDER = {};
 
+  /** Moving one number, which no vector helps with, counts as this many operations. */
+  private static final int COST = 10;
+
   private final Call[] calls;
+  private final Workers workers;
+  private final Workers.Job job = this::runCall;
   private final int panelAt;
 
   @SuppressWarnings("UnusedVariable") // Storing it keeps the JIT from dropping the reads.
@@ -60,22 +68,28 @@ public final class Transposer {
 
   /** Prepares to move the first {@code units} units of the panel at {@code panelAt}. */
   public Transposer(
-      KernelContext processor,
-      Way way,
-      Precision ofRows,
-      RealArray panels,
-      int stride,
-      int panelAt,
-      int units) {
+      Team team, Way way, Precision ofRows, RealArray panels, int stride, int panelAt, int units) {
     this.panelAt = panelAt;
     Object array = panels.array();
     int whole = units / CHUNK * CHUNK;
-    calls =
-        IntStream.of(whole == 0 ? 0 : CHUNK, units - whole)
-            .filter(size -> size > 0)
-            .mapToObj(size -> {
-              Call call =
-                  processor.scalarCall(
+    int parts = team.partsFor((long) COST * stride * whole);
+    workers = parts > 1 ? team.workers() : new Workers(1);
+    // Each part takes whole chunks, and one more call takes the rest.
+    int[] starts =
+        IntStream.concat(
+                IntStream.rangeClosed(0, parts).map(part -> Team.start(whole, part, parts, CHUNK)),
+                IntStream.of(units))
+            .distinct()
+            .toArray();
+    calls = new Call[starts.length - 1];
+    Arrays.setAll(
+        calls,
+        index -> {
+          int size = Math.min(CHUNK, starts[index + 1] - starts[index]);
+          Call call =
+              team.own()
+                  .sibling()
+                  .scalarCall(
                       "transpose " + way + " " + ofRows + " " + stride + " " + size,
                       code -> emit(code, way, ofRows, stride, size),
                       INTEGERS,
@@ -85,12 +99,15 @@ public final class Transposer {
                       NO_ORDER,
                       array,
                       array);
-              call.integers[PANEL_AT] = panelAt;
-              call.integers[FIRST_UNIT] = size == CHUNK ? 0 : whole;
-              call.integers[END_UNIT] = size == CHUNK ? whole : units;
-              return call;
-            })
-            .toArray(Call[]::new);
+          call.integers[PANEL_AT] = panelAt;
+          call.integers[FIRST_UNIT] = starts[index];
+          call.integers[END_UNIT] = starts[index + 1];
+          return call;
+        });
+  }
+
+  private void runCall(int index, int worker) {
+    calls[index].run(0);
   }
 
   /** Moves {@code count} rows, the first at {@code at} and each {@code pitch} after the last. */
@@ -107,8 +124,8 @@ public final class Transposer {
       call.integers[PITCH] = pitch;
       call.integers[FIRST] = first;
       call.integers[COUNT] = count;
-      call.run(0);
     }
+    workers.run(calls.length, job);
   }
 
   /** Moves a few rows at a time, since the processor prefetches only so many arrays at once. */

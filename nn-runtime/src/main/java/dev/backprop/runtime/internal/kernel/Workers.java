@@ -1,4 +1,4 @@
-package dev.backprop.core.internal.engine;
+package dev.backprop.runtime.internal.kernel;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Workers implements AutoCloseable {
   /** Waking a thread takes tens of microseconds, as long as a small step, so it waits this long. */
-  private static final long SPIN_NANOS = 200_000;
+  private static final long AWAKE_NANOS = 200_000;
+
+  /** Yielding takes a microsecond, as long as a kernel's share, so it first spins this long. */
+  private static final long SPIN_NANOS = 20_000;
 
   /** A task; {@code worker} is 0 on the calling thread, and otherwise below the thread count. */
   public interface Job {
@@ -23,6 +26,10 @@ public final class Workers implements AutoCloseable {
   private final List<Thread> helpers = new ArrayList<>();
   private final AtomicInteger unclaimed = new AtomicInteger();
   private final AtomicInteger unfinished = new AtomicInteger();
+
+  /** Helpers take tasks from the end. So a task tends to find its data in its thread's cache. */
+  private final AtomicInteger lastTaken = new AtomicInteger();
+
   private volatile Job job = (task, worker) -> {};
   private volatile @Nullable Thread caller;
   private volatile @Nullable Throwable failure;
@@ -37,18 +44,13 @@ public final class Workers implements AutoCloseable {
     return threads;
   }
 
-  /** Runs the tasks in any order, and returns when all have ended. For one caller at a time. */
+  /**
+   * Runs the tasks in any order, and returns when all have ended. The first runs on the calling
+   * thread. For one caller at a time.
+   */
   public void run(int tasks, Job job) {
-    run(tasks, job, null);
-  }
-
-  /** As {@link #run(int, Job)}, where the calling thread first does something of its own. */
-  public void run(int tasks, Job job, @Nullable Runnable own) {
-    int wanted = Math.min(threads, own == null ? tasks : tasks + 1) - 1;
+    int wanted = Math.min(threads, tasks) - 1;
     if (wanted <= 0) {
-      if (own != null) {
-        own.run();
-      }
       for (int task = 0; task < tasks; task++) {
         job.run(task, 0);
       }
@@ -60,18 +62,15 @@ public final class Workers implements AutoCloseable {
     this.job = job;
     caller = Thread.currentThread();
     unfinished.set(tasks);
-    unclaimed.set(tasks);
+    lastTaken.set(tasks);
+    unclaimed.set(tasks - 1);
     for (int helper = 0; helper < wanted; helper++) {
       LockSupport.unpark(helpers.get(helper));
     }
-    if (own != null) {
-      try {
-        own.run();
-      } catch (RuntimeException | Error e) {
-        failure = e;
-      }
-    }
-    work(0);
+    int task = 0;
+    do {
+      work(task++, 0);
+    } while (claim());
     long start = System.nanoTime();
     while (unfinished.get() > 0) {
       pause(start);
@@ -88,7 +87,9 @@ public final class Workers implements AutoCloseable {
 
   private void help(int worker) {
     while (!closed) {
-      work(worker);
+      while (claim()) {
+        work(lastTaken.decrementAndGet(), worker);
+      }
       long start = System.nanoTime();
       while (unclaimed.get() == 0 && !closed) {
         pause(start);
@@ -99,25 +100,28 @@ public final class Workers implements AutoCloseable {
   @SuppressWarnings(
       "ThreadPriorityCheck") // On a busy machine, spinning would starve the thread awaited.
   private static void pause(long waitingSince) {
-    if (System.nanoTime() - waitingSince < SPIN_NANOS) {
+    long waited = System.nanoTime() - waitingSince;
+    if (waited < SPIN_NANOS) {
+      Thread.onSpinWait();
+    } else if (waited < AWAKE_NANOS) {
       Thread.yield();
     } else {
       LockSupport.park();
     }
   }
 
-  private void work(int worker) {
-    for (int left = unclaimed.get(); left > 0; left = unclaimed.get()) {
-      if (unclaimed.compareAndSet(left, left - 1)) {
-        try {
-          job.run(left - 1, worker);
-        } catch (RuntimeException | Error e) {
-          failure = e;
-        }
-        if (unfinished.decrementAndGet() == 0 && worker > 0) {
-          LockSupport.unpark(caller);
-        }
-      }
+  private boolean claim() {
+    return unclaimed.get() > 0 && unclaimed.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
+  }
+
+  private void work(int task, int worker) {
+    try {
+      job.run(task, worker);
+    } catch (RuntimeException | Error e) {
+      failure = e;
+    }
+    if (unfinished.decrementAndGet() == 0 && worker > 0) {
+      LockSupport.unpark(caller);
     }
   }
 

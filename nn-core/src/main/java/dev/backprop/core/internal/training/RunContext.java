@@ -14,6 +14,7 @@ import dev.backprop.core.internal.options.Choice;
 import dev.backprop.core.internal.options.OptionsWriter;
 import dev.backprop.core.internal.pipeline.Plan;
 import dev.backprop.core.internal.pipeline.Settings;
+import dev.backprop.runtime.internal.kernel.FirstWarmUp;
 import dev.backprop.runtime.internal.kernel.KernelPath;
 import dev.backprop.runtime.internal.model.Trained;
 import dev.backprop.runtime.internal.util.Suggestions;
@@ -114,6 +115,13 @@ public final class RunContext implements AutoCloseable {
         IntStream.range(0, each.size())
             .mapToObj(index -> NetworkSpec.of(prepared, each.get(index), index))
             .toList();
+    FirstWarmUp.expect(
+        3.0
+            * prepared.rowsOfAFold()
+            * prepared.problem().partition().folds()
+            * specs.stream()
+                .mapToDouble(spec -> (double) spec.rules().epochs() * (double) spec.layout().work())
+                .sum());
     if (specs.stream()
             .map(spec -> List.of(spec.extras(), spec.targets().extras()))
             .distinct()

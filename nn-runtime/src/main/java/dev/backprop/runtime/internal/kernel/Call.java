@@ -85,7 +85,7 @@ public final class Call {
         routine = MissingVectors.count(workWithoutVectors) ? plain : routine;
         workWithoutVectors = 0;
       }
-    } else if (kernel.earnsWarmUp(work)) {
+    } else if (FirstWarmUp.isDueAfter(work) && kernel.earnsWarmUp(work)) {
       WarmUp.start(kernel, this);
     }
     return plain;

@@ -97,6 +97,23 @@ class KernelsTest {
     assertThat(vector.predict(x)[8]).isEqualTo(vector.predict(x[8])).isNotEqualTo(answers[8]);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "[{type: dense, units: 131}, dropout, {type: dense, units: 128}]",
+        "[periodic, layer-norm, {type: gated, units: 97}, {type: formula, expression: 'x *"
+            + " softmax(x)'}]"
+      })
+  void threadsThatShareTheKernelsOfABatchChangeNoBit(String layers) {
+    double[][] x = Fixtures.random(1, 150, 43);
+    Pipeline pipeline =
+        Pipeline.of(x, Fixtures.labels(x, 3)).set("network.layers=" + layers).epochs(2);
+    try (Backprop one = Backprop.builder().threads(1).kernels(Kernels.PLAIN).build()) {
+      assertThat(VECTOR.train(pipeline).model().members())
+          .isEqualTo(one.train(pipeline).model().members());
+    }
+  }
+
   @Test
   void byDefaultVectorKernelsTakeOverWithoutChangingABit() {
     double[][] x = Fixtures.random(1, 512, 40);

@@ -30,6 +30,9 @@ final class Shards {
   /** Multiply-adds in a forward pass, below which a hand-over to another thread does not pay. */
   private static final long LEAST_WORK = 200_000;
 
+  /** Multiply-adds in a block's forward pass, which repay moving the weights between the cores. */
+  private static final long WORK_FOR_A_TEAM = 550_000;
+
   private static final double[] NO_SQUARES = {};
 
   private final Criterion criterion;
@@ -41,6 +44,7 @@ final class Shards {
   private final Workers workers;
   private final Runnable cancellation;
   private final Team team;
+  private final SharingTrial trial = new SharingTrial();
   private final @Nullable BlockPass[][] passes;
   private final List<RealArray> gradients = new ArrayList<>();
   private final double[] losses = new double[MAX_SHARDS];
@@ -79,15 +83,13 @@ final class Shards {
     this.cancellation = cancellation;
     examples = training;
     inputs = training.areSparse() ? BlockPass.Inputs.SPARSE : BlockPass.Inputs.PANEL;
-    team = Team.of(workers, processor);
+    team = new Team(workers, workers.threads(), processor);
     // The last are for a job of one shard, which leaves the other threads free to help.
     passes = new BlockPass[workers.threads() + 1][CompiledGraph.MAX_ROWS / KernelContext.PADDING];
     squares = new double[MAX_SHARDS][criterion.targets().width()];
     this.gradient = gradient;
     gradients.add(gradient);
-    add =
-        new UpdateKernel(
-            team, layout, "sum = sum + shard", Set.of("shard"), name -> gradient, () -> {});
+    add = rule("sum = sum + shard", Set.of("shard"), name -> gradient, () -> {});
   }
 
   List<KernelContext> processors() {
@@ -113,6 +115,8 @@ final class Shards {
     while (gradients.size() < count) {
       gradients.add(team.own().store(layout.length()));
     }
+    // This holds for the update too, which should find the gradient in its cache.
+    team.setSharing(count > 1 || (isHelped() && trial.sharesStepAt(System.nanoTime())));
     workers.run(count, gradientJob);
     for (int shard = 1; shard < count; shard++) {
       add.redirect(1, gradients.get(shard));
@@ -152,10 +156,17 @@ final class Shards {
     }
   }
 
+  /** Whether the job is one shard, whose kernels the idle threads share. */
+  private boolean isHelped() {
+    return count == 1
+        && workers.threads() > 1
+        && Math.min(rows, CompiledGraph.MAX_ROWS) * layout.work() >= WORK_FOR_A_TEAM;
+  }
+
   private void run(int shard, int worker, boolean withGradient) {
     cancellation.run();
     int size = (Math.min(rows, CompiledGraph.MAX_ROWS) - 1) / KernelContext.PADDING;
-    boolean helped = count == 1 && workers.threads() > 1;
+    boolean helped = isHelped();
     int owner = helped ? workers.threads() : worker;
     BlockPass pass = passes[owner][size];
     if (pass == null) {

@@ -13,7 +13,6 @@ import dev.backprop.runtime.internal.kernel.Call;
 import dev.backprop.runtime.internal.kernel.KernelContext;
 import dev.backprop.runtime.internal.kernel.RealArray;
 import dev.backprop.runtime.internal.kernel.Team;
-import dev.backprop.runtime.internal.kernel.Workers;
 import dev.backprop.runtime.internal.matrix.RowCode;
 import dev.backprop.runtime.internal.stage.FormulaStage;
 import dev.backprop.runtime.internal.stage.FormulaStage.Assignment;
@@ -23,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -41,7 +41,8 @@ final class UpdateKernel implements Objective.Update {
   private final BitSet unset = new BitSet();
   private final Call[] calls;
   private final Team team;
-  private final Workers.Job job = this::runPiece;
+
+  private final IntConsumer job = this::runPiece;
   private final Runnable beforeChange;
   private final int cost;
 
@@ -64,6 +65,7 @@ final class UpdateKernel implements Objective.Update {
       Function<String, RealArray> stores,
       Runnable beforeChange) {
     this.team = team;
+
     this.layout = layout;
     this.beforeChange = beforeChange;
     List<Assignment> assignments =
@@ -147,12 +149,12 @@ final class UpdateKernel implements Objective.Update {
         at = span.at();
         count = (span.rows() - 1) * span.pitch() + span.width();
         pieces = team.partsFor((long) cost * count);
-        team.workers().run(pieces, job);
+        team.run(pieces, job);
       }
     }
   }
 
-  private void runPiece(int piece, int worker) {
+  private void runPiece(int piece) {
     int first = Team.start(count, piece, pieces, KernelContext.PADDING);
     int length = Team.start(count, piece + 1, pieces, KernelContext.PADDING) - first;
     Call call = calls[piece];

@@ -12,7 +12,6 @@ import dev.backprop.runtime.internal.kernel.Workers;
 import dev.backprop.runtime.internal.matrix.Product.Matrix;
 import java.util.Arrays;
 import java.util.Random;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,12 +52,7 @@ class ProductTest {
   private static float[] product(KernelPath path, int parts, Matrix a, int rows, int columns) {
     float[] c = floats(3);
     try (Workers workers = new Workers(parts)) {
-      Team team =
-          new Team(
-              workers,
-              Stream.generate(() -> new KernelContext(Precision.FLOAT32, path))
-                  .limit(parts)
-                  .toList());
+      Team team = new Team(workers, parts, new KernelContext(Precision.FLOAT32, path));
       new Product(
               team, a, new Matrix(B, 0, PITCH, 1), new Matrix(c, 0, PITCH, 1), rows, columns, DEPTH)
           .run(columns, DEPTH, true);

@@ -10,13 +10,13 @@ import dev.backprop.runtime.internal.kernel.Call;
 import dev.backprop.runtime.internal.kernel.KernelContext;
 import dev.backprop.runtime.internal.kernel.RealArray;
 import dev.backprop.runtime.internal.kernel.Team;
-import dev.backprop.runtime.internal.kernel.Workers;
 import dev.backprop.runtime.internal.stage.BufferRole;
 import dev.backprop.runtime.internal.stage.FormulaStage;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -47,8 +47,8 @@ record LoopCode(
     Runnable[] parts = new Runnable[loops.size()];
     Arrays.setAll(
         parts, part -> bindPart(loops.get(part), panels, team.contexts().get(part), work, weights));
-    Workers.Job job = (part, _) -> parts[part].run();
-    return parts.length == 1 ? parts[0] : () -> team.workers().run(parts.length, job);
+    IntConsumer job = part -> parts[part].run();
+    return parts.length == 1 ? parts[0] : () -> team.run(parts.length, job);
   }
 
   private static long operations(Instruction.Loop loop, Panels panels) {

@@ -29,6 +29,8 @@ final class Kernel {
   private volatile @Nullable Routine warm;
   private final AtomicLong workBeforeWarming = new AtomicLong(WORTH_WARMING);
 
+  private final AtomicLong postponement = new AtomicLong(WORTH_WARMING);
+
   private Kernel(Precision precision, Consumer<Code> body) {
     this.precision = precision;
     this.body = body;
@@ -77,9 +79,13 @@ final class Kernel {
     workBeforeWarming.set(WORTH_WARMING);
   }
 
-  /** After a warm-up that gained nothing, allows another one, much later. */
+  /**
+   * After a warm-up that gained nothing, allows another one, later each time. The JIT may only have
+   * been half way through the kernel's parts.
+   */
   void postponeWarmUp() {
-    workBeforeWarming.set(1000 * WORTH_WARMING);
+    workBeforeWarming.set(
+        postponement.updateAndGet(last -> Math.min(8 * last, Long.MAX_VALUE / 8)));
   }
 
   private Program.Compiled compile(int vectorBits) {

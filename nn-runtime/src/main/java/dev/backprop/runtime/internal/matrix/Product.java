@@ -19,8 +19,8 @@ import dev.backprop.runtime.internal.kernel.Call;
 import dev.backprop.runtime.internal.kernel.KernelContext;
 import dev.backprop.runtime.internal.kernel.Machine;
 import dev.backprop.runtime.internal.kernel.Team;
-import dev.backprop.runtime.internal.kernel.Workers;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 
 /**
  * The matrix product behind every pass over a block: C = A · B, or C += A · B. A team shares a
@@ -48,9 +48,9 @@ public final class Product {
   private final boolean tall;
   private final int wideColumns;
   private final Object zeros;
-  private final Workers workers;
+  private final Team team;
   private final Part[] parts;
-  private final Workers.Job job;
+  private final IntConsumer job;
   private int aAt;
   private int bAt;
   private int cAt;
@@ -84,7 +84,7 @@ public final class Product {
     tall = isTall(rows);
     zeros = team.own().store(KernelContext.padded(maxColumns)).array();
     wideColumns = team.own().precision() == Precision.FLOAT64 ? 32 : 64;
-    workers = team.workers();
+    this.team = team;
     int count = tall ? team.partsOfProduct((long) rows * maxColumns * usualDepth) : 1;
     // A tile must not overrun into another part.
     int grain = count == 1 ? 1 : HotSpot.rowsOfWholeTiles(Machine.vectorBits());
@@ -102,7 +102,7 @@ public final class Product {
           int own = Team.start(rows, part + 1, count, grain) - first;
           return new Part(first, call(context, wide, own), call(context, narrow, own));
         });
-    job = (part, _) -> run(parts[part]);
+    job = part -> run(parts[part]);
   }
 
   private Call call(KernelContext context, ProductCode code, int rows) {
@@ -172,7 +172,7 @@ public final class Product {
     this.depth = depth;
     this.piece = piece;
     accumulates = accumulate;
-    workers.run(parts.length, job);
+    team.run(parts.length, job);
   }
 
   private void run(Part part) {

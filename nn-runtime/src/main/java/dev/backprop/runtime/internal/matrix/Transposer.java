@@ -9,10 +9,10 @@ import dev.backprop.runtime.internal.kernel.Call;
 import dev.backprop.runtime.internal.kernel.KernelContext;
 import dev.backprop.runtime.internal.kernel.RealArray;
 import dev.backprop.runtime.internal.kernel.Team;
-import dev.backprop.runtime.internal.kernel.Workers;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -47,8 +47,8 @@ public final class Transposer {
   private static final int COST = 10;
 
   private final Call[] calls;
-  private final Workers workers;
-  private final Workers.Job job = this::runCall;
+  private final Team team;
+  private final IntConsumer job = this::runCall;
   private final int panelAt;
 
   @SuppressWarnings("UnusedVariable") // Storing it keeps the JIT from dropping the reads.
@@ -73,7 +73,7 @@ public final class Transposer {
     Object array = panels.array();
     int whole = units / CHUNK * CHUNK;
     int parts = team.partsFor((long) COST * stride * whole);
-    workers = parts > 1 ? team.workers() : new Workers(1);
+    this.team = parts > 1 ? team : Team.alone(team.own());
     // Each part takes whole chunks, and one more call takes the rest.
     int[] starts =
         IntStream.concat(
@@ -106,7 +106,7 @@ public final class Transposer {
         });
   }
 
-  private void runCall(int index, int worker) {
+  private void runCall(int index) {
     calls[index].run(0);
   }
 
@@ -125,7 +125,7 @@ public final class Transposer {
       call.integers[FIRST] = first;
       call.integers[COUNT] = count;
     }
-    workers.run(calls.length, job);
+    team.run(calls.length, job);
   }
 
   /** Moves a few rows at a time, since the processor prefetches only so many arrays at once. */

@@ -41,7 +41,6 @@
       -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=2000000 -XX:CompileCommand=quiet
       -XX:CompileCommand=CompileThresholdScaling,dev.backprop.runtime.internal.codegen.Generated*::*,0.01</test.jvm>
     <argLine>${test.jvm}</argLine>
-    <asm.version>9.11.1</asm.version>
     <jmh.version>1.37</jmh.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone>
   </properties>
@@ -117,16 +116,6 @@
         <groupId>tools.jackson.jr</groupId>
         <artifactId>jackson-jr-objects</artifactId>
         <version>3.3.1</version>
-      </dependency>
-      <dependency>
-        <groupId>org.ow2.asm</groupId>
-        <artifactId>asm</artifactId>
-        <version>${asm.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>org.ow2.asm</groupId>
-        <artifactId>asm-commons</artifactId>
-        <version>${asm.version}</version>
       </dependency>
       <dependency>
         <groupId>de.siegmar</groupId>

@@ -158,10 +158,6 @@
                   <shadedPattern>assets.dev.backprop.shaded.org.hipparchus</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>org.objectweb.asm</pattern>
-                  <shadedPattern>dev.backprop.shaded.org.objectweb.asm</shadedPattern>
-                </relocation>
-                <relocation>
                   <pattern>org.yaml</pattern>
                   <shadedPattern>dev.backprop.shaded.org.yaml</shadedPattern>
                 </relocation>
@@ -194,7 +190,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <excludeGroupIds>dev.backprop,com.google.inject,tools.jackson.jr,tools.jackson.core,org.ow2.asm,org.hipparchus,de.siegmar,info.picocli,ch.randelshofer,aopalliance</excludeGroupIds>
+              <excludeGroupIds>dev.backprop,com.google.inject,tools.jackson.jr,tools.jackson.core,org.hipparchus,de.siegmar,info.picocli,ch.randelshofer,aopalliance</excludeGroupIds>
               <excludeArtifactIds>aalto-xml</excludeArtifactIds>
               <silent>true</silent>
               <outputDirectory>${project.build.directory}/spark-home/jars</outputDirectory>

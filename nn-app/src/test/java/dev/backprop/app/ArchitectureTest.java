@@ -90,7 +90,6 @@ class ArchitectureTest {
   void theRuntimeNeedsNeitherTheCoreNorItsLibraries() {
     mayUseOnly(
         "dev.backprop.runtime..",
-        "org.objectweb.asm..",
         "tools.jackson..",
         "com.google.common..",
         "org.slf4j..",

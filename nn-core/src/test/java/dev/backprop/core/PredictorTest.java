@@ -36,8 +36,6 @@ class PredictorTest {
         Stream.of(
                 Predictor.class,
                 Plugin.class,
-                org.objectweb.asm.Type.class,
-                org.objectweb.asm.commons.Method.class,
                 JSON.class,
                 tools.jackson.core.TokenStreamFactory.class,
                 com.google.common.hash.BloomFilter.class,

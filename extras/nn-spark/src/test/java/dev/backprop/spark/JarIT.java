@@ -62,8 +62,6 @@ class JarIT {
         }
       }
     }
-    // ASM's core names that optional package, and Backprop does not use it.
-    present.add("dev/backprop/shaded/org/objectweb/asm/util/");
     assertThat(called).isNotEmpty().isSubsetOf(present);
   }
 

@@ -1,8 +1,10 @@
 package dev.backprop.runtime.internal.codegen;
 
-import org.objectweb.asm.Type;
-import org.objectweb.asm.commons.GeneratorAdapter;
-import org.objectweb.asm.commons.Method;
+import static java.lang.constant.ConstantDescs.CD_int;
+
+import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.OperatorInstruction;
+import java.lang.constant.ClassDesc;
 
 /** The bits of a {@link Real}, as an integer of the same width in each lane. */
 public final class Bits {
@@ -15,24 +17,27 @@ public final class Bits {
   }
 
   public Bits plus(Bits other) {
-    return operation("ADD", "Associative", GeneratorAdapter.ADD, other.emitter, Target.VECTOR);
+    return operation(
+        "ADD", "Associative", ofWidth(Opcode.IADD, Opcode.LADD), other.emitter, Target.VECTOR);
   }
 
   public Bits minus(Bits other) {
-    return operation("SUB", "Binary", GeneratorAdapter.SUB, other.emitter, Target.VECTOR);
+    return operation(
+        "SUB", "Binary", ofWidth(Opcode.ISUB, Opcode.LSUB), other.emitter, Target.VECTOR);
   }
 
   public Bits xor(Bits other) {
-    return operation("XOR", "Associative", GeneratorAdapter.XOR, other.emitter, Target.VECTOR);
+    return operation(
+        "XOR", "Associative", ofWidth(Opcode.IXOR, Opcode.LXOR), other.emitter, Target.VECTOR);
   }
 
   public Bits shiftedLeft(int places) {
-    return shift("LSHL", GeneratorAdapter.SHL, places);
+    return shift("LSHL", ofWidth(Opcode.ISHL, Opcode.LSHL), places);
   }
 
   /** Shifts zeros in. */
   public Bits shiftedRight(int places) {
-    return shift("LSHR", GeneratorAdapter.USHR, places);
+    return shift("LSHR", ofWidth(Opcode.IUSHR, Opcode.LUSHR), places);
   }
 
   /** The number that has these bits. */
@@ -49,26 +54,28 @@ public final class Bits {
                 target.real());
           } else {
             String name = target.isDouble() ? "longBitsToDouble" : "intBitsToFloat";
-            code.out.invokeStatic(
-                target.box(), new Method(name, target.element(), new Type[] {target.integral()}));
+            code.invokeStatic(target.box(), name, target.element(), target.integral());
           }
         });
   }
 
-  private Bits shift(String operator, int instruction, int places) {
+  private Opcode ofWidth(Opcode ofInts, Opcode ofLongs) {
+    return code.target.isDouble() ? ofLongs : ofInts;
+  }
+
+  private Bits shift(String operator, Opcode instruction, int places) {
     Target target = code.target;
     Runnable count =
         () -> {
-          code.out.push(places);
-          code.out.cast(
-              Type.INT_TYPE, target.isVector() ? target.integralElement() : Type.INT_TYPE);
+          code.out.loadConstant(places);
+          code.convert(CD_int, target.isVector() ? target.integralElement() : CD_int);
         };
     return operation(operator, "Binary", instruction, count, target.integralElement());
   }
 
   private Bits operation(
-      String operator, String kind, int instruction, Runnable operand, Type operandType) {
-    Type type = code.target.integral();
+      String operator, String kind, Opcode instruction, Runnable operand, ClassDesc operandType) {
+    ClassDesc type = code.target.integral();
     return new Bits(
         code,
         () -> {
@@ -80,7 +87,7 @@ public final class Bits {
                 type, "lanewise", type, Target.vectorApi("VectorOperators$Binary"), operandType);
           } else {
             operand.run();
-            code.out.math(instruction, type);
+            code.out.with(OperatorInstruction.of(instruction));
           }
         });
   }

@@ -1,16 +1,20 @@
 package dev.backprop.runtime.internal.codegen;
 
-import org.objectweb.asm.Type;
-import org.objectweb.asm.commons.Method;
+import static java.lang.constant.ConstantDescs.CD_double;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_void;
+
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
 
 /** A position in an array argument. Vector code reads and writes a whole vector from there. */
 public final class Buffer {
   private final int slot;
   private final int local;
-  private final Type element;
+  private final ClassDesc element;
   private final Index offset;
 
-  Buffer(int slot, int local, Type element, Index offset) {
+  Buffer(int slot, int local, ClassDesc element, Index offset) {
     this.slot = slot;
     this.local = local;
     this.element = element;
@@ -42,10 +46,8 @@ public final class Buffer {
         () -> {
           code.pushSpecies();
           pushPosition(code);
-          code.out.invokeStatic(
-              target.real(),
-              new Method(
-                  "fromArray", target.real(), new Type[] {Target.SPECIES, array(), Type.INT_TYPE}));
+          code.invokeStatic(
+              target.real(), "fromArray", target.real(), Target.SPECIES, array(), CD_int);
         });
   }
 
@@ -53,8 +55,8 @@ public final class Buffer {
   public Real broadcast(Code code) {
     return code.spread(() -> {
       pushPosition(code);
-      code.out.arrayLoad(element);
-      code.out.cast(element, code.target.element());
+      code.out.arrayLoad(TypeKind.from(element));
+      code.convert(element, code.target.element());
     });
   }
 
@@ -65,12 +67,12 @@ public final class Buffer {
     if (code.target.isVector()) {
       result.emit();
       pushPosition(code);
-      code.invoke(code.target.real(), "intoArray", Type.VOID_TYPE, array(), Type.INT_TYPE);
+      code.invoke(code.target.real(), "intoArray", CD_void, array(), CD_int);
     } else {
       pushPosition(code);
       result.emit();
-      code.out.cast(code.target.element(), element);
-      code.out.arrayStore(element);
+      code.convert(code.target.element(), element);
+      code.out.arrayStore(TypeKind.from(element));
     }
   }
 
@@ -101,7 +103,7 @@ public final class Buffer {
 
   /** A view of the same method that computes in this array's precision. */
   public Code viewOf(Code code) {
-    Precision precision = element.equals(Type.DOUBLE_TYPE) ? Precision.FLOAT64 : Precision.FLOAT32;
+    Precision precision = element.equals(CD_double) ? Precision.FLOAT64 : Precision.FLOAT32;
     return new Code(
         code.program,
         code.out,
@@ -109,11 +111,11 @@ public final class Buffer {
   }
 
   private void pushPosition(Code code) {
-    code.out.loadLocal(local);
+    code.out.aload(local);
     offset.emit(code.out);
   }
 
-  private Type array() {
-    return Type.getType("[" + element.getDescriptor());
+  private ClassDesc array() {
+    return element.arrayType();
   }
 }

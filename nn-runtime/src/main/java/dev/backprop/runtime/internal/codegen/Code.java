@@ -1,13 +1,19 @@
 package dev.backprop.runtime.internal.codegen;
 
+import static java.lang.constant.ConstantDescs.CD_double;
+import static java.lang.constant.ConstantDescs.CD_float;
+import static java.lang.constant.ConstantDescs.CD_int;
+
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.objectweb.asm.Label;
-import org.objectweb.asm.Type;
-import org.objectweb.asm.commons.GeneratorAdapter;
-import org.objectweb.asm.commons.Method;
 
 /**
  * The body of a method being generated. Statements are emitted as they are called. An expression
@@ -21,10 +27,10 @@ public final class Code {
   private static final int PART_ARGUMENT = 3;
 
   final Program program;
-  final GeneratorAdapter out;
+  final CodeBuilder out;
   final Target target;
 
-  Code(Program program, GeneratorAdapter out, Target target) {
+  Code(Program program, CodeBuilder out, Target target) {
     this.program = program;
     this.out = out;
     this.target = target;
@@ -57,48 +63,45 @@ public final class Code {
   /** An array of any precision. Only scalar code converts between the two. */
   public Buffer buffer(int slot, Precision precision) {
     boolean wide = precision == Precision.FLOAT64;
-    Type array = Type.getType(wide ? double[].class : float[].class);
-    return new Buffer(
-        slot,
-        local(array, object(slot, array)),
-        wide ? Type.DOUBLE_TYPE : Type.FLOAT_TYPE,
-        Index.of(0));
+    ClassDesc element = wide ? CD_double : CD_float;
+    ClassDesc array = element.arrayType();
+    return new Buffer(slot, local(array, object(slot, array)), element, Index.of(0));
   }
 
   /** A row, only to be read, of the {@code double[][]} in a slot of the object arguments. */
   public Buffer row(int slot, Index number) {
-    Type array = Type.getType(double[].class);
+    ClassDesc array = CD_double.arrayType();
     return new Buffer(
         slot,
         local(
             array,
             () -> {
-              object(slot, Type.getType(double[][].class)).run();
+              object(slot, array.arrayType()).run();
               number.emit(out);
-              out.arrayLoad(array);
+              out.aaload();
             }),
-        Type.DOUBLE_TYPE,
+        CD_double,
         Index.of(0));
   }
 
   /** An element of the {@code int[]} in a slot of the object arguments. */
   public Index lookUp(int slot, Index position) {
-    return element(object(slot, Type.getType(int[].class)), position);
+    return element(object(slot, CD_int.arrayType()), position);
   }
 
   /** The argument in a slot of the integers. */
   public Index integer(int slot) {
-    return element(() -> out.loadArg(INTEGERS), Index.of(slot));
+    return element(() -> out.aload(out.parameterSlot(INTEGERS)), Index.of(slot));
   }
 
   /** The argument in a slot of the numbers, in every lane. */
   public Real number(int slot) {
     return let(
         spread(() -> {
-          out.loadArg(NUMBERS);
-          out.push(slot);
-          out.arrayLoad(Type.DOUBLE_TYPE);
-          out.cast(Type.DOUBLE_TYPE, target.element());
+          out.aload(out.parameterSlot(NUMBERS));
+          out.loadConstant(slot);
+          out.daload();
+          convert(CD_double, target.element());
         }));
   }
 
@@ -111,35 +114,37 @@ public final class Code {
       return constant(value);
     }
     String field = program.constant(target, value);
-    return new Real(this, () -> out.getStatic(Program.SELF, field, target.real()));
+    return new Real(this, () -> out.getstatic(Program.SELF, field, target.real()));
   }
 
   public Real constant(double value) {
     return spread(() -> {
       if (target.isDouble()) {
-        out.push(value);
+        out.loadConstant(value);
       } else {
-        out.push((float) value);
+        out.loadConstant((float) value);
       }
     });
   }
 
   /** Calls a method from doubles to a double on the object in a slot. For scalar code only. */
   public Function<List<Real>, Real> method(int slot, Class<?> owner, String name) {
-    Type type = Type.getType(owner);
+    ClassDesc type = ClassDesc.of(owner.getName());
     int receiver = local(type, object(slot, type));
     return arguments ->
         new Real(
             this,
             () -> {
-              out.loadLocal(receiver);
+              out.aload(receiver);
               for (Real argument : arguments) {
                 argument.emit();
-                out.cast(target.element(), Type.DOUBLE_TYPE);
+                convert(target.element(), CD_double);
               }
-              out.invokeInterface(
-                  type, new Method(name, "(" + "D".repeat(arguments.size()) + ")D"));
-              out.cast(Type.DOUBLE_TYPE, target.element());
+              out.invokeinterface(
+                  type,
+                  name,
+                  MethodTypeDesc.of(CD_double, Collections.nCopies(arguments.size(), CD_double)));
+              convert(CD_double, target.element());
             });
   }
 
@@ -150,7 +155,7 @@ public final class Code {
 
   /** Evaluates now, once. */
   public Index let(Index value) {
-    return value.isConstant() ? value : indexIn(local(Type.INT_TYPE, () -> value.emit(out)));
+    return value.isConstant() ? value : indexIn(local(CD_int, () -> value.emit(out)));
   }
 
   public Variable variable(Real initial) {
@@ -166,16 +171,16 @@ public final class Code {
       return;
     }
     Index limit = let(to);
-    int counter = local(Type.INT_TYPE, () -> from.emit(out));
+    int counter = local(CD_int, () -> from.emit(out));
     Label done = out.newLabel();
-    Label again = out.mark();
-    out.loadLocal(counter);
+    Label again = out.newBoundLabel();
+    out.iload(counter);
     limit.emit(out);
-    out.ifICmp(GeneratorAdapter.GE, done);
+    out.if_icmpge(done);
     body.accept(indexIn(counter));
     out.iinc(counter, step);
-    out.goTo(again);
-    out.mark(done);
+    out.goto_(again);
+    out.labelBinding(done);
   }
 
   /** Runs the body at the start of each vector that covers {@code count} elements. */
@@ -188,13 +193,16 @@ public final class Code {
    * may hold up to {@link HotSpot#MAX_PART_CALLS} vector operations.
    */
   public void part(Index argument, BiConsumer<Code, Index> body) {
-    Method part =
+    String part =
         program.part(inner ->
             body.accept(
-                new Code(program, inner, target), Index.computed(to -> to.loadArg(PART_ARGUMENT))));
-    out.loadArgs(OBJECTS, PART_ARGUMENT);
+                new Code(program, inner, target),
+                Index.computed(to -> to.iload(to.parameterSlot(PART_ARGUMENT)))));
+    for (int parameter = OBJECTS; parameter < PART_ARGUMENT; parameter++) {
+      out.aload(out.parameterSlot(parameter));
+    }
     argument.emit(out);
-    out.invokeStatic(Program.SELF, part);
+    out.invokestatic(Program.SELF, part, Program.PART);
   }
 
   /** One number in every lane. */
@@ -207,54 +215,66 @@ public final class Code {
         () -> {
           pushSpecies();
           element.run();
-          out.invokeStatic(
-              target.real(),
-              new Method(
-                  "broadcast", target.real(), new Type[] {Target.SPECIES, target.element()}));
+          invokeStatic(target.real(), "broadcast", target.real(), Target.SPECIES, target.element());
         });
   }
 
   void pushSpecies() {
-    out.getStatic(target.real(), "SPECIES_" + target.vectorBits(), Target.SPECIES);
+    out.getstatic(target.real(), "SPECIES_" + target.vectorBits(), Target.SPECIES);
   }
 
   void pushOperator(String name, String kind) {
-    out.getStatic(
+    out.getstatic(
         Target.vectorApi("VectorOperators"), name, Target.vectorApi("VectorOperators$" + kind));
   }
 
-  void invoke(Type owner, String name, Type result, Type... arguments) {
-    out.invokeVirtual(owner, new Method(name, result, arguments));
+  /** Calls a method of a vector. */
+  void invoke(ClassDesc owner, String name, ClassDesc result, ClassDesc... arguments) {
+    program.countVectorCall(out);
+    out.invokevirtual(owner, name, MethodTypeDesc.of(result, arguments));
   }
 
-  int local(Type type, Runnable value) {
+  void invokeStatic(ClassDesc owner, String name, ClassDesc result, ClassDesc... arguments) {
+    if (target.isVector()) {
+      program.countVectorCall(out);
+    }
+    out.invokestatic(owner, name, MethodTypeDesc.of(result, arguments));
+  }
+
+  void convert(ClassDesc from, ClassDesc to) {
+    if (!from.equals(to)) {
+      out.conversion(TypeKind.from(from), TypeKind.from(to));
+    }
+  }
+
+  int local(ClassDesc type, Runnable value) {
     value.run();
-    int local = out.newLocal(type);
-    out.storeLocal(local);
+    int local = out.allocateLocal(TypeKind.from(type));
+    out.storeLocal(TypeKind.from(type), local);
     return local;
   }
 
   private static Index indexIn(int local) {
-    return Index.computed(to -> to.loadLocal(local));
+    return Index.computed(to -> to.iload(local));
   }
 
   private Index element(Runnable array, Index position) {
     return indexIn(
         local(
-            Type.INT_TYPE,
+            CD_int,
             () -> {
               array.run();
               position.emit(out);
-              out.arrayLoad(Type.INT_TYPE);
+              out.iaload();
             }));
   }
 
-  private Runnable object(int slot, Type type) {
+  private Runnable object(int slot, ClassDesc type) {
     return () -> {
-      out.loadArg(OBJECTS);
-      out.push(slot);
-      out.arrayLoad(Type.getType(Object.class));
-      out.checkCast(type);
+      out.aload(out.parameterSlot(OBJECTS));
+      out.loadConstant(slot);
+      out.aaload();
+      out.checkcast(type);
     };
   }
 
@@ -268,12 +288,12 @@ public final class Code {
 
     /** Its value at the place where the expression is used. */
     public Real get() {
-      return new Real(Code.this, () -> out.loadLocal(local));
+      return new Real(Code.this, () -> out.loadLocal(TypeKind.from(target.real()), local));
     }
 
     public void set(Real value) {
       value.emit();
-      out.storeLocal(local);
+      out.storeLocal(TypeKind.from(target.real()), local);
     }
   }
 }

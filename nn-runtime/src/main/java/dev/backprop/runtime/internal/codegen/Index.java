@@ -1,19 +1,18 @@
 package dev.backprop.runtime.internal.codegen;
 
+import java.lang.classfile.CodeBuilder;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.Type;
-import org.objectweb.asm.commons.GeneratorAdapter;
 
 /**
  * An int expression. It is kept as a computed part plus a constant, the form in which the JIT
  * merges the bounds checks of neighbouring accesses.
  */
 public final class Index {
-  private final @Nullable Consumer<GeneratorAdapter> computed;
+  private final @Nullable Consumer<CodeBuilder> computed;
   private final int constant;
 
-  private Index(@Nullable Consumer<GeneratorAdapter> computed, int constant) {
+  private Index(@Nullable Consumer<CodeBuilder> computed, int constant) {
     this.computed = computed;
     this.constant = constant;
   }
@@ -22,7 +21,7 @@ public final class Index {
     return new Index(null, value);
   }
 
-  static Index computed(Consumer<GeneratorAdapter> code) {
+  static Index computed(Consumer<CodeBuilder> code) {
     return new Index(code, 0);
   }
 
@@ -35,7 +34,7 @@ public final class Index {
       return new Index(computed == null ? other.computed : computed, constant + other.constant);
     }
     return computed(computed)
-        .combine(GeneratorAdapter.ADD, computed(other.computed))
+        .combine(CodeBuilder::iadd, computed(other.computed))
         .plus(constant + other.constant);
   }
 
@@ -45,19 +44,19 @@ public final class Index {
     }
     return factor == 1
         ? this
-        : computed(computed).combine(GeneratorAdapter.MUL, of(factor)).plus(constant * factor);
+        : computed(computed).combine(CodeBuilder::imul, of(factor)).plus(constant * factor);
   }
 
   public Index times(Index other) {
     if (other.isConstant()) {
       return times(other.constant);
     }
-    return isConstant() ? other.times(constant) : combine(GeneratorAdapter.MUL, other);
+    return isConstant() ? other.times(constant) : combine(CodeBuilder::imul, other);
   }
 
   /** The remainder of a number that is not negative, by a power of two. */
   public Index modulo(int divisor) {
-    return isConstant() ? of(constant % divisor) : combine(GeneratorAdapter.AND, of(divisor - 1));
+    return isConstant() ? of(constant % divisor) : combine(CodeBuilder::iand, of(divisor - 1));
   }
 
   boolean isConstant() {
@@ -68,23 +67,23 @@ public final class Index {
     return constant;
   }
 
-  void emit(GeneratorAdapter out) {
+  void emit(CodeBuilder out) {
     if (computed == null) {
-      out.push(constant);
+      out.loadConstant(constant);
       return;
     }
     computed.accept(out);
     if (constant != 0) {
-      out.push(constant);
-      out.math(GeneratorAdapter.ADD, Type.INT_TYPE);
+      out.loadConstant(constant);
+      out.iadd();
     }
   }
 
-  private Index combine(int operation, Index other) {
+  private Index combine(Consumer<CodeBuilder> operation, Index other) {
     return computed(out -> {
       emit(out);
       other.emit(out);
-      out.math(operation, Type.INT_TYPE);
+      operation.accept(out);
     });
   }
 }

@@ -1,31 +1,52 @@
 package dev.backprop.runtime.internal.codegen;
 
+import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_double;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_void;
+import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
+import static java.lang.constant.ConstantDescs.INIT_NAME;
+import static java.lang.constant.ConstantDescs.MTD_void;
+
+import java.lang.classfile.ClassBuilder;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.CodeBuilder;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandles;
 import java.util.BitSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.Type;
-import org.objectweb.asm.commons.CodeSizeEvaluator;
-import org.objectweb.asm.commons.GeneratorAdapter;
-import org.objectweb.asm.commons.Method;
 
 /** The class being generated for one kernel. It is hidden, so it is unloaded with its last use. */
 public final class Program {
-  static final Type SELF = Type.getObjectType("dev/backprop/runtime/internal/codegen/Generated");
+  static final ClassDesc SELF = ClassDesc.of(Program.class.getPackageName(), "Generated");
 
-  private static final Type OBJECT = Type.getType(Object.class);
-  private static final Method CONSTRUCTOR = new Method("<init>", "()V");
+  private static final MethodTypeDesc RUN =
+      MethodTypeDesc.of(CD_void, CD_Object.arrayType(), CD_int.arrayType(), CD_double.arrayType());
 
-  private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
-  private final BitSet written = new BitSet();
-  private final Map<String, Consumer<GeneratorAdapter>> constants = new LinkedHashMap<>();
+  /** A part takes the kernel's arguments and one more int. */
+  static final MethodTypeDesc PART = RUN.insertParameterTypes(RUN.parameterCount(), CD_int);
+
+  /** The bytes of an instruction that calls a method. */
+  private static final int CALL_SIZE = 3;
+
+  private final ClassBuilder writer;
+
+  /** For each method, its calls to the Vector API. */
+  private final Map<CodeBuilder, Integer> vectorCalls = new IdentityHashMap<>();
+
+  private final BitSet written;
+  private final Map<String, Consumer<CodeBuilder>> constants = new LinkedHashMap<>();
   private int parts;
 
-  private Program() {}
+  private Program(ClassBuilder writer, BitSet written) {
+    this.writer = writer;
+    this.written = written;
+  }
 
   /**
    * A compiled kernel.
@@ -35,47 +56,46 @@ public final class Program {
   public record Compiled(Routine routine, IntPredicate writes) {}
 
   public static Compiled compile(Target target, Consumer<Code> body) {
-    return new Program().define(target, body);
-  }
-
-  private Compiled define(Target target, Consumer<Code> body) {
-    writer.visit(
-        Opcodes.V25,
-        Opcodes.ACC_FINAL,
-        SELF.getInternalName(),
-        null,
-        OBJECT.getInternalName(),
-        new String[] {Type.getInternalName(Routine.class)});
-    method(
-        Opcodes.ACC_PUBLIC,
-        CONSTRUCTOR,
-        out -> {
-          out.loadThis();
-          out.invokeConstructor(OBJECT, CONSTRUCTOR);
-        });
-    method(
-        Opcodes.ACC_PUBLIC,
-        new Method("run", "([Ljava/lang/Object;[I[D)V"),
-        out -> body.accept(new Code(this, out, target)));
-    method(
-        Opcodes.ACC_STATIC,
-        new Method("<clinit>", "()V"),
-        out -> constants.values().forEach(initialiser -> initialiser.accept(out)));
-    writer.visitEnd();
+    BitSet written = new BitSet();
+    byte[] bytes =
+        ClassFile.of().build(SELF, writer -> new Program(writer, written).write(target, body));
     try {
-      Class<?> generated =
-          MethodHandles.lookup().defineHiddenClass(writer.toByteArray(), true).lookupClass();
+      Class<?> generated = MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass();
       return new Compiled((Routine) generated.getConstructor().newInstance(), written::get);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("a generated kernel could not be loaded", e);
     }
   }
 
-  /** Adds a static method that takes the kernel's arguments and one more int. */
-  Method part(Consumer<GeneratorAdapter> body) {
-    Method part = new Method("part" + parts++, "([Ljava/lang/Object;[I[DI)V");
-    int calls = method(Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC, part, body);
-    assert calls <= HotSpot.MAX_PART_CALLS : "a part has " + calls + " vector operations";
+  private void write(Target target, Consumer<Code> body) {
+    writer
+        .withFlags(ClassFile.ACC_FINAL)
+        .withInterfaceSymbols(ClassDesc.of(Routine.class.getName()));
+    method(
+        ClassFile.ACC_PUBLIC,
+        INIT_NAME,
+        MTD_void,
+        out -> out.aload(0).invokespecial(CD_Object, INIT_NAME, MTD_void));
+    method(ClassFile.ACC_PUBLIC, "run", RUN, out -> body.accept(new Code(this, out, target)));
+    method(
+        ClassFile.ACC_STATIC,
+        CLASS_INIT_NAME,
+        MTD_void,
+        out -> constants.values().forEach(initialiser -> initialiser.accept(out)));
+  }
+
+  /** Adds a static method of the type {@link #PART}, and returns its name. */
+  String part(Consumer<CodeBuilder> body) {
+    String part = "part" + parts++;
+    method(
+        ClassFile.ACC_PRIVATE | ClassFile.ACC_STATIC,
+        part,
+        PART,
+        out -> {
+          body.accept(out);
+          assert callsIn(out) <= HotSpot.MAX_PART_CALLS
+              : "a part has " + callsIn(out) + " vector operations";
+        });
     return part;
   }
 
@@ -87,19 +107,13 @@ public final class Program {
   String constant(Target target, double value) {
     String field = target.precision() + "_" + Long.toHexString(Double.doubleToRawLongBits(value));
     if (!constants.containsKey(field)) {
-      writer
-          .visitField(
-              Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_FINAL,
-              field,
-              target.real().getDescriptor(),
-              null,
-              null)
-          .visitEnd();
+      writer.withField(
+          field, target.real(), ClassFile.ACC_PRIVATE | ClassFile.ACC_STATIC | ClassFile.ACC_FINAL);
       constants.put(
           field,
           out -> {
             new Code(this, out, target).constant(value).emit();
-            out.putStatic(SELF, field, target.real());
+            out.putstatic(SELF, field, target.real());
           });
     }
     return field;
@@ -109,28 +123,28 @@ public final class Program {
     written.set(slot);
   }
 
-  /** Returns the number of calls that the method makes to the Vector API. */
-  private int method(int access, Method method, Consumer<GeneratorAdapter> body) {
-    int[] calls = {0};
-    CodeSizeEvaluator counter =
-        new CodeSizeEvaluator(
-            Opcodes.ASM9,
-            writer.visitMethod(access, method.getName(), method.getDescriptor(), null, null)) {
-          @Override
-          public void visitMethodInsn(
-              int opcode, String owner, String name, String descriptor, boolean isInterface) {
-            calls[0] += owner.startsWith("jdk/incubator/") ? 1 : 0;
-            super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+  void countVectorCall(CodeBuilder method) {
+    vectorCalls.merge(method, 1, Integer::sum);
+  }
+
+  private int callsIn(CodeBuilder method) {
+    return vectorCalls.getOrDefault(method, 0);
+  }
+
+  private void method(int access, String name, MethodTypeDesc type, Consumer<CodeBuilder> body) {
+    writer.withMethodBody(
+        name,
+        type,
+        access,
+        out -> {
+          body.accept(out);
+          int calls = callsIn(out);
+          for (int size = CALL_SIZE * calls;
+              calls > 0 && size < HotSpot.LEAST_VECTOR_METHOD;
+              size++) {
+            out.nop();
           }
-        };
-    GeneratorAdapter out = new GeneratorAdapter(access, method, counter);
-    out.visitCode();
-    body.accept(out);
-    while (calls[0] > 0 && counter.getMinSize() < HotSpot.LEAST_VECTOR_METHOD) {
-      out.visitInsn(Opcodes.NOP);
-    }
-    out.returnValue();
-    out.endMethod();
-    return calls[0];
+          out.return_();
+        });
   }
 }

@@ -1,14 +1,18 @@
 package dev.backprop.runtime.internal.codegen;
 
+import static java.lang.constant.ConstantDescs.CD_double;
+import static java.lang.constant.ConstantDescs.CD_int;
+
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.OperatorInstruction;
+import java.lang.constant.ClassDesc;
 import java.util.Arrays;
-import org.objectweb.asm.Label;
-import org.objectweb.asm.Type;
-import org.objectweb.asm.commons.GeneratorAdapter;
-import org.objectweb.asm.commons.Method;
 
 /** A floating-point expression, with one value in each lane. Every operation is exactly rounded. */
 public final class Real {
-  private static final Type MATH = Type.getType(Math.class);
+  private static final ClassDesc MATH = ClassDesc.of(Math.class.getName());
 
   final Code code;
   private final Runnable emitter;
@@ -19,7 +23,7 @@ public final class Real {
   }
 
   public Real plus(Real other) {
-    return arithmetic("add", GeneratorAdapter.ADD, other);
+    return arithmetic("add", Opcode.FADD, Opcode.DADD, other);
   }
 
   public Real plus(double value) {
@@ -27,11 +31,11 @@ public final class Real {
   }
 
   public Real minus(Real other) {
-    return arithmetic("sub", GeneratorAdapter.SUB, other);
+    return arithmetic("sub", Opcode.FSUB, Opcode.DSUB, other);
   }
 
   public Real times(Real other) {
-    return arithmetic("mul", GeneratorAdapter.MUL, other);
+    return arithmetic("mul", Opcode.FMUL, Opcode.DMUL, other);
   }
 
   public Real times(double value) {
@@ -39,7 +43,7 @@ public final class Real {
   }
 
   public Real over(Real other) {
-    return arithmetic("div", GeneratorAdapter.DIV, other);
+    return arithmetic("div", Opcode.FDIV, Opcode.DDIV, other);
   }
 
   /** This times {@code factor} plus {@code addend}; in one rounding where the processor can. */
@@ -60,9 +64,7 @@ public final class Real {
   }
 
   public Real negated() {
-    return code.target.isVector()
-        ? function("neg")
-        : then(() -> code.out.math(GeneratorAdapter.NEG, code.target.element()));
+    return code.target.isVector() ? function("neg") : then(() -> operate(Opcode.FNEG, Opcode.DNEG));
   }
 
   public Real sqrt() {
@@ -70,20 +72,20 @@ public final class Real {
       return function("sqrt");
     }
     return then(() -> {
-      code.out.cast(code.target.element(), Type.DOUBLE_TYPE);
-      code.out.invokeStatic(MATH, new Method("sqrt", "(D)D"));
-      code.out.cast(Type.DOUBLE_TYPE, code.target.element());
+      code.convert(code.target.element(), CD_double);
+      code.invokeStatic(MATH, "sqrt", CD_double, CD_double);
+      code.convert(CD_double, code.target.element());
     });
   }
 
   /** In each lane, {@code then} if this is less than {@code other}, and else {@code otherwise}. */
   public Real ifLess(Real other, Real then, Real otherwise) {
-    return select("LT", GeneratorAdapter.LT, other, then, otherwise);
+    return select("LT", Opcode.IFLT, other, then, otherwise);
   }
 
   /** As {@link #ifLess}, with a tie giving {@code then}. */
   public Real ifAtMost(Real other, Real then, Real otherwise) {
-    return select("LE", GeneratorAdapter.LE, other, then, otherwise);
+    return select("LE", Opcode.IFLE, other, then, otherwise);
   }
 
   /** The IEEE 754 bits. */
@@ -100,8 +102,7 @@ public final class Real {
                 target.integral());
           } else {
             String name = target.isDouble() ? "doubleToRawLongBits" : "floatToRawIntBits";
-            code.out.invokeStatic(
-                target.box(), new Method(name, target.integral(), new Type[] {target.element()}));
+            code.invokeStatic(target.box(), name, target.integral(), target.element());
           }
         });
   }
@@ -117,15 +118,15 @@ public final class Real {
           emit();
           code.pushOperator(other.target.isDouble() ? "F2D" : "D2F", "Conversion");
           other.pushSpecies();
-          code.out.push(0);
+          code.out.loadConstant(0);
           code.invoke(
               code.target.real(),
               "convertShape",
               Target.VECTOR,
               Target.vectorApi("VectorOperators$Conversion"),
               Target.SPECIES,
-              Type.INT_TYPE);
-          code.out.checkCast(other.target.real());
+              CD_int);
+          code.out.checkcast(other.target.real());
         });
   }
 
@@ -142,13 +143,17 @@ public final class Real {
         });
   }
 
-  private Real arithmetic(String method, int operation, Real other) {
+  private void operate(Opcode onFloats, Opcode onDoubles) {
+    code.out.with(OperatorInstruction.of(code.target.isDouble() ? onDoubles : onFloats));
+  }
+
+  private Real arithmetic(String method, Opcode onFloats, Opcode onDoubles, Real other) {
     if (code.target.isVector()) {
       return function(method, other);
     }
     return then(() -> {
       other.emit();
-      code.out.math(operation, code.target.element());
+      operate(onFloats, onDoubles);
     });
   }
 
@@ -159,19 +164,19 @@ public final class Real {
       for (Real other : others) {
         other.emit();
       }
-      Type[] arguments = new Type[target.isVector() ? others.length : others.length + 1];
+      ClassDesc[] arguments = new ClassDesc[target.isVector() ? others.length : others.length + 1];
       Arrays.fill(arguments, target.isVector() ? Target.VECTOR : target.element());
       if (target.isVector()) {
         code.invoke(target.real(), name, target.real(), arguments);
       } else {
-        code.out.invokeStatic(MATH, new Method(name, target.element(), arguments));
+        code.invokeStatic(MATH, name, target.element(), arguments);
       }
     });
   }
 
-  private Real select(String operator, int comparison, Real other, Real then, Real otherwise) {
+  private Real select(String operator, Opcode comparison, Real other, Real then, Real otherwise) {
     Target target = code.target;
-    GeneratorAdapter out = code.out;
+    CodeBuilder out = code.out;
     if (target.isVector()) {
       return otherwise.then(() -> {
         then.emit();
@@ -191,12 +196,14 @@ public final class Real {
       Label holds = out.newLabel();
       Label done = out.newLabel();
       other.emit();
-      out.ifCmp(target.element(), comparison, holds);
+      // These count NaN as the greater, so that nothing holds of it.
+      operate(Opcode.FCMPG, Opcode.DCMPG);
+      out.branch(comparison, holds);
       otherwise.emit();
-      out.goTo(done);
-      out.mark(holds);
+      out.goto_(done);
+      out.labelBinding(holds);
       then.emit();
-      out.mark(done);
+      out.labelBinding(done);
     });
   }
 }

@@ -1,6 +1,13 @@
 package dev.backprop.runtime.internal.codegen;
 
-import org.objectweb.asm.Type;
+import static java.lang.constant.ConstantDescs.CD_Double;
+import static java.lang.constant.ConstantDescs.CD_Float;
+import static java.lang.constant.ConstantDescs.CD_double;
+import static java.lang.constant.ConstantDescs.CD_float;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_long;
+
+import java.lang.constant.ClassDesc;
 
 /**
  * What a kernel is compiled for.
@@ -9,9 +16,11 @@ import org.objectweb.asm.Type;
  * @param fused whether the processor multiplies and adds in one rounding
  */
 public record Target(Precision precision, int vectorBits, boolean fused) {
-  static final Type VECTOR = vectorApi("Vector");
-  static final Type SPECIES = vectorApi("VectorSpecies");
-  static final Type MASK = vectorApi("VectorMask");
+  private static final ClassDesc FLOATS = vectorApi("FloatVector");
+  private static final ClassDesc DOUBLES = vectorApi("DoubleVector");
+  static final ClassDesc VECTOR = vectorApi("Vector");
+  static final ClassDesc SPECIES = vectorApi("VectorSpecies");
+  static final ClassDesc MASK = vectorApi("VectorMask");
 
   public int lanes() {
     return isVector() ? vectorBits / (isDouble() ? Double.SIZE : Float.SIZE) : 1;
@@ -25,29 +34,29 @@ public record Target(Precision precision, int vectorBits, boolean fused) {
     return vectorBits > 0;
   }
 
-  Type element() {
-    return isDouble() ? Type.DOUBLE_TYPE : Type.FLOAT_TYPE;
+  ClassDesc element() {
+    return isDouble() ? CD_double : CD_float;
   }
 
-  Type integralElement() {
-    return isDouble() ? Type.LONG_TYPE : Type.INT_TYPE;
+  ClassDesc integralElement() {
+    return isDouble() ? CD_long : CD_int;
   }
 
   /** The JVM type of a {@link Real}. */
-  Type real() {
-    return isVector() ? vectorApi(isDouble() ? "DoubleVector" : "FloatVector") : element();
+  ClassDesc real() {
+    return !isVector() ? element() : isDouble() ? DOUBLES : FLOATS;
   }
 
   /** The JVM type of {@link Bits}. */
-  Type integral() {
+  ClassDesc integral() {
     return isVector() ? vectorApi(isDouble() ? "LongVector" : "IntVector") : integralElement();
   }
 
-  Type box() {
-    return Type.getType(isDouble() ? Double.class : Float.class);
+  ClassDesc box() {
+    return isDouble() ? CD_Double : CD_Float;
   }
 
-  static Type vectorApi(String simpleName) {
-    return Type.getObjectType("jdk/incubator/vector/" + simpleName);
+  static ClassDesc vectorApi(String simpleName) {
+    return ClassDesc.of("jdk.incubator.vector", simpleName);
   }
 }

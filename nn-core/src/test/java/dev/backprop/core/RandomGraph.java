@@ -34,7 +34,8 @@ public final class RandomGraph extends PluginFactory<NetworkLayer, RandomGraph.O
 
   public record Options(
       @Option(help = "Decides the graph") long seed,
-      @Option(help = "Whether to leave out Java code", defaultValue = "false") boolean portable) {}
+      @Option(help = "Whether to leave out Java code", defaultValue = "false") boolean portable,
+      @Option(help = "The rate of dropout", defaultValue = "0.25") double dropout) {}
 
   public RandomGraph() {
     super("random-graph", "A random graph", NetworkLayer.class, Options.class);
@@ -51,35 +52,35 @@ public final class RandomGraph extends PluginFactory<NetworkLayer, RandomGraph.O
       @Override
       public Value apply(Value x) {
         Random random = new Random(new SplittableRandom(options.seed()).nextLong());
-        Value flat = x.hasTime() ? pooled(x, random, options.portable()) : x;
-        return graph(flat, random, options.portable());
+        Value flat = x.hasTime() ? pooled(x, random, options) : x;
+        return graph(flat, random, options);
       }
     };
   }
 
   /** Two convolutions with a graph after each, of which the second also reads a pooled value. */
-  private static Value pooled(Value signal, Random random, boolean portable) {
-    Value first = graph(signal.unfold(1 + random.nextInt(4)).dense(3), random, portable);
+  private static Value pooled(Value signal, Random random, Options options) {
+    Value first = graph(signal.unfold(1 + random.nextInt(4)).dense(3), random, options);
     Value windows = picked(first, 3, random).unfold(1 + random.nextInt(4), 1 + random.nextInt(3));
     Value second =
-        graph(Value.concatenate(windows, first.meanOverTime()).dense(2), random, portable);
+        graph(Value.concatenate(windows, first.meanOverTime()).dense(2), random, options);
     return Value.concatenate(second.maxOverTime(), second.sumOverTime(), first.meanOverTime());
   }
 
-  private static Value graph(Value x, Random random, boolean portable) {
+  private static Value graph(Value x, Random random, Options options) {
     List<Value> values = new ArrayList<>(List.of(x));
     for (int step = 0; step < 14; step++) {
       // Recent values are likelier, which makes the graph deep as well as wide.
       Supplier<Value> earlier =
           () -> values.get(random.ints(2, 0, values.size()).max().orElseThrow());
-      values.add(next(earlier.get(), earlier.get(), random, portable));
+      values.add(next(earlier.get(), earlier.get(), random, options));
     }
     List<Value> last = new ArrayList<>(values.subList(values.size() - 4, values.size()));
     last.add(x.slice(0, 1));
     return Value.concatenate(last).apply("tanh(x)");
   }
 
-  private static Value next(Value a, Value b, Random random, boolean portable) {
+  private static Value next(Value a, Value b, Random random, Options options) {
     int size = 1 + random.nextInt(4);
     return switch (random.nextInt(14)) {
       case 0, 1 -> a.dense(1 + random.nextInt(6));
@@ -98,7 +99,7 @@ public final class RandomGraph extends PluginFactory<NetworkLayer, RandomGraph.O
       case 10 ->
           a.times(Value.parameter("gain", random.nextBoolean() ? 1 : a.width(), 0.8))
               .plus(Value.constant(random.doubles(a.width()).toArray()));
-      case 11 -> a.dropout(0.25);
+      case 11 -> a.dropout(options.dropout());
       case 12 ->
           a.apply(
               new FormulaFunction(
@@ -106,7 +107,7 @@ public final class RandomGraph extends PluginFactory<NetworkLayer, RandomGraph.O
                   "k * tanh(x / (1 + c^2))",
                   Map.of("k", 0.9, "c", 0.4),
                   Set.of("k", "c")));
-      default -> portable ? a.mean() : a.apply(new Softsign("softsign"));
+      default -> options.portable() ? a.mean() : a.apply(new Softsign("softsign"));
     };
   }
 

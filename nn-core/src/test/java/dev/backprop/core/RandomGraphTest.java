@@ -9,6 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -38,7 +39,7 @@ class RandomGraphTest {
     return IntStream.range(0, Integer.getInteger("graphs", 6));
   }
 
-  private static boolean hasTime(int seed) {
+  private static boolean hasTime(long seed) {
     return seed % 3 == 2;
   }
 
@@ -47,11 +48,13 @@ class RandomGraphTest {
   }
 
   private static Pipeline pipeline(double[][] inputs, int seed, boolean portable) {
+    return pipeline(inputs, new RandomGraph.Options(seed, portable, 0.25));
+  }
+
+  private static Pipeline pipeline(double[][] inputs, RandomGraph.Options options) {
     Pipeline data = Pipeline.of(inputs, Y).with("task", "regression");
-    return Fixtures.literal(hasTime(seed) ? data.with("signals", true) : data)
-        .with(
-            "network.layers",
-            List.of(new RandomGraph().create(new RandomGraph.Options(seed, portable))));
+    return Fixtures.literal(hasTime(options.seed()) ? data.with("signals", true) : data)
+        .with("network.layers", List.of(new RandomGraph().create(options)));
   }
 
   @ParameterizedTest
@@ -99,9 +102,8 @@ class RandomGraphTest {
   @MethodSource("seeds")
   void theJacobianAndSingleStepsGiveTheGradient(int seed) {
     double[][] x = inputs(seed);
-    Pipeline pipeline = pipeline(x, seed, true);
-    boolean drops =
-        Fixtures.train(pipeline.epochs(0)).members().get(0).steps().toString().contains("dropout");
+    // A single step drops other units than a block does.
+    Pipeline pipeline = pipeline(x, new RandomGraph.Options(seed, seed % 2 == 0, 0));
     Fixtures.withObjective(
         Fixtures.BACKPROP,
         pipeline,
@@ -109,15 +111,17 @@ class RandomGraphTest {
           double[] start = objective.parameters().read();
           objective.computeGradient(3, 4);
           double[] gradient = objective.gradient().read();
-          objective.descend(3, 4, 1, 0);
-          double[] after = objective.parameters().read();
-          assertThat(
-                  IntStream.range(0, start.length)
-                      .mapToDouble(index -> start[index] - after[index])
-                      .toArray())
-              .containsExactly(gradient, within(1e-12));
-          if (drops) {
-            return;
+
+          // The first step leaves no velocity, and the second starts from none.
+          for (double momentum : new double[] {0, 0.5}) {
+            objective.descend(3, 4, 0.5, momentum);
+            double[] after = objective.parameters().read();
+            assertThat(
+                    IntStream.range(0, start.length)
+                        .mapToDouble(index -> 2 * (start[index] - after[index]))
+                        .toArray())
+                .containsExactly(gradient, within(1e-12));
+            objective.parameters().write(start);
           }
           objective.computeGradient();
           double[] all = objective.gradient().read();
@@ -140,7 +144,12 @@ class RandomGraphTest {
   void oneRowManyRowsAnyKernelsAndASavedModelGiveTheSameBits(int seed) throws IOException {
     double[][] x = inputs(seed);
     Pipeline pipeline =
-        pipeline(x, seed, true).with("precision", seed % 2 == 0 ? "float32" : "float64").epochs(2);
+        pipeline(x, seed, true)
+            .with("precision", seed % 2 == 0 ? "float32" : "float64")
+            .with(
+                "training.trainer",
+                seed % 5 < 2 ? Map.of("type", "backprop", "learning-rate", 1e-3) : "adam")
+            .epochs(2);
     try (Backprop plain = Backprop.builder().kernels(Kernels.PLAIN).threads(1).build();
         Backprop vector = Backprop.builder().kernels(Kernels.VECTOR).build()) {
       Model model = plain.train(pipeline).model();

@@ -55,7 +55,9 @@ final class BlockPass {
     SPARSE
   }
 
-  BlockPass(Team team, Criterion criterion, RealArray weights, int rows, Masks masks, Inputs way) {
+  /** The stride is the rows of a block, padded, or 1 for a single example. */
+  BlockPass(
+      Team team, Criterion criterion, RealArray weights, int stride, Masks masks, Inputs way) {
     boolean ofInputs = way == Inputs.PANEL_WITH_SLOPES;
     KernelContext processor = team.own();
     this.masks = masks;
@@ -65,12 +67,13 @@ final class BlockPass {
         new ForwardCompiler(
             layout,
             List.of(layout.input(), criterion.targets(), layout.output(), loss),
-            KernelContext.padded(rows),
+            stride,
             true);
     Panel losses = ahead.panelOf(loss);
     Panel inputs = ahead.panelOf(layout.input());
     BackwardCompiler slopes =
-        new BackwardCompiler(ahead, losses, true, ofInputs ? Set.of(inputs) : Set.of(), false);
+        new BackwardCompiler(
+            ahead, losses, true, ofInputs ? Set.of(inputs) : Set.of(), stride == 1);
     graph = new CompiledGraph(team, weights, ahead, slopes);
     outputsAt = graph.at(layout.output());
     targetsAt = graph.at(criterion.targets());
@@ -125,6 +128,25 @@ final class BlockPass {
    */
   double gradient(
       Examples examples, int[] order, int from, int to, RealArray gradient, double share) {
+    return pass(examples, order, from, to, gradient, share, false);
+  }
+
+  /**
+   * As {@link #gradient}, but adds it to a store, which may be the weights if there is one block.
+   */
+  double addGradient(
+      Examples examples, int[] order, int from, int to, RealArray store, double share) {
+    return pass(examples, order, from, to, store, share, true);
+  }
+
+  private double pass(
+      Examples examples,
+      int[] order,
+      int from,
+      int to,
+      RealArray gradient,
+      double share,
+      boolean adds) {
 
     for (int index = 0; index < toGradient.length; index++) {
       backward.deltas.get(index).toRows().setFactor(share);
@@ -144,20 +166,21 @@ final class BlockPass {
       rowsPresent = rows;
       backward.run(0, rows);
       for (int layer = 0; layer < toGradient.length; layer++) {
-        if (sparse != null && layer == toGradient.length - 1) {
-          sparse.gradient(gradient, first > from);
-        } else {
-          findGradient(layer, rows, first > from);
-        }
+        // This stretch reads the layer's weights, so it comes before anything is added to them.
         backward.run(layer + 1, rows);
+        if (sparse != null && layer == toGradient.length - 1) {
+          sparse.gradient(gradient, adds || first > from);
+        } else {
+          findGradient(layer, rows, adds || first > from);
+        }
       }
     }
     for (int index = 0; index < sums.length; index++) {
       Panel panel = sums[index];
       for (int unit = 0; unit < panel.width; unit++) {
-        gradient.set(
-            sumsGoTo[index] + unit,
-            share * graph.store.sum(panel.at + unit * panel.pitch, panel.pitch));
+        int place = sumsGoTo[index] + unit;
+        double slope = share * graph.store.sum(panel.at + unit * panel.pitch, panel.pitch);
+        gradient.set(place, adds ? gradient.get(place) + slope : slope);
       }
     }
     return loss;

@@ -52,7 +52,8 @@ public class NetworkObjective implements Objective {
   private int epoch = 1;
   private int orderedEpoch;
   private @Nullable Update meanRule;
-  private @Nullable Update stepRule;
+  private @Nullable Update momentumRule;
+  private @Nullable BlockPass stepPass;
   private @Nullable BlockPass ownPass;
   private @Nullable BlockPass inputPass;
   private final Map<Integer, Curvatures> curvatures = new HashMap<>();
@@ -252,22 +253,40 @@ public class NetworkObjective implements Objective {
 
   private double descendInBatchesOfOne(int from, int to, double learningRate, double momentum) {
     int[] positions = order(from, to);
-    if (stepRule == null) {
-      stepRule =
+    if (stepPass == null) {
+      stepPass =
+          new BlockPass(
+              Team.alone(processor), criterion, weights, 1, masks, BlockPass.Inputs.PANEL);
+    }
+
+    double sum = 0;
+    for (int position = from; position < to; position++) {
+      schedule.cancellation().run();
+      if (momentum == 0) {
+        sum +=
+            stepPass.addGradient(
+                examples, positions, position, position + 1, weights, -learningRate);
+      } else {
+        sum +=
+            stepPass.gradient(
+                examples, positions, position, position + 1, store(GRADIENT), learningRate);
+        stepWithMomentum(momentum);
+      }
+    }
+    return sum / (to - from);
+  }
+
+  private void stepWithMomentum(double momentum) {
+    if (momentumRule == null) {
+      momentumRule =
           shards.rule(
-              "velocity = momentum * velocity - rate * g\nw = w + velocity",
+              "velocity = momentum * velocity - g\nw = w + velocity",
               Set.of(PARAMETERS, GRADIENT),
               name -> store(name.equals("velocity") ? VELOCITY : name),
               () -> {});
     }
-    stepRule.set("momentum", momentum);
-    stepRule.set("rate", learningRate);
-    double sum = 0;
-    for (int position = from; position < to; position++) {
-      sum += shards.gradient(examples, positions, position, position + 1);
-      stepRule.apply();
-    }
-    return sum / (to - from);
+    momentumRule.set("momentum", momentum);
+    momentumRule.apply();
   }
 
   @Override
@@ -329,7 +348,7 @@ public class NetworkObjective implements Objective {
               Team.alone(processor),
               criterion,
               weights,
-              1,
+              KernelContext.PADDING,
               masks,
               BlockPass.Inputs.PANEL_WITH_SLOPES);
     }

@@ -2,7 +2,6 @@ package dev.backprop.runtime.internal.compiler;
 
 import dev.backprop.api.graph.Value;
 import dev.backprop.runtime.internal.codegen.Buffer;
-import dev.backprop.runtime.internal.codegen.Index;
 import dev.backprop.runtime.internal.codegen.Precision;
 import dev.backprop.runtime.internal.kernel.Call;
 import dev.backprop.runtime.internal.kernel.KernelContext;
@@ -10,7 +9,6 @@ import dev.backprop.runtime.internal.kernel.RealArray;
 import dev.backprop.runtime.internal.kernel.Team;
 import dev.backprop.runtime.internal.matrix.Product;
 import dev.backprop.runtime.internal.matrix.Product.Matrix;
-import dev.backprop.runtime.internal.matrix.RowCode;
 import dev.backprop.runtime.internal.matrix.Transposer;
 import dev.backprop.runtime.internal.stage.BufferRole;
 import dev.backprop.runtime.internal.stage.PluginStage;
@@ -31,7 +29,7 @@ public final class CompiledGraph {
   public static final int MAX_ROWS = 64;
 
   private static final int WORK = 0;
-  private static final int WEIGHTS = 1;
+
   private static final int PLUGIN = 1;
   private static final int SCRATCH = 2;
 
@@ -124,7 +122,11 @@ public final class CompiledGraph {
         Runnable kernel = LoopCode.bind(loop, graph.panels, team, store, weights);
         yield rows -> kernel.run();
       }
-      case Instruction.Nets nets -> stride == 1 ? netsOfARow(nets) : nets(nets);
+      case Instruction.Nets nets when stride == 1 ->
+          new RowProducts(processor, store, weights).nets(nets);
+      case Instruction.PassDown down when stride == 1 ->
+          new RowProducts(processor, store, weights).passDown(down);
+      case Instruction.Nets nets -> nets(nets);
       case Instruction.PassDown down -> {
         Layout.Layer layer = down.layer();
         Product product =
@@ -174,42 +176,6 @@ public final class CompiledGraph {
       for (int step = 0; step < steps; step++) {
         product.shift(0, step * depth * stride, step * results);
         product.run(rows, depth, piece, false);
-      }
-    };
-  }
-
-  private IntConsumer netsOfARow(Instruction.Nets nets) {
-    int inputs = nets.layer().inputs();
-    int units = nets.layer().units();
-    Call call =
-        processor.call(
-            "nets " + inputs + ">" + units,
-            code ->
-                RowCode.groups(code, units, false)
-                    .forEach(group ->
-                        code.part(
-                            Index.of(0),
-                            (part, _) ->
-                                RowCode.nets(
-                                    part,
-                                    part.buffer(WORK).at(part.integer(0)),
-                                    part.buffer(WEIGHTS).at(part.integer(1)),
-                                    part.buffer(WORK).at(part.integer(2)),
-                                    inputs,
-                                    units,
-                                    group))),
-            3,
-            0,
-            store.array(),
-            weights.array());
-    call.integers[1] = nets.layer().at();
-    long work = (inputs + 1L) * units + 100;
-    int steps = nets.layer().stepsIn(nets.nets());
-    return rows -> {
-      for (int step = 0; step < steps; step++) {
-        call.integers[0] = nets.inputs().at - 1 + step * (inputs + 1);
-        call.integers[2] = nets.nets().at + step * units;
-        call.run(work);
       }
     };
   }

@@ -84,7 +84,9 @@ record LoopCode(
         each -> each.areConsecutive() && (stride == 1 || each.panel().kind == Panel.Kind.ROWS);
     boolean flat =
         units.stream().allMatch(single.or(run))
-            && loop.writes().stream().map(Instruction.Write::to).allMatch(run);
+            && loop.writes().stream()
+                .map(Instruction.Write::to)
+                .allMatch(stride == 1 ? Panel.Units::endPanel : run);
     List<Place> places = new ArrayList<>();
     units.forEach(each ->
         places.add(

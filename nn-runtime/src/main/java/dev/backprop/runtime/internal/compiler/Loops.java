@@ -1,7 +1,5 @@
 package dev.backprop.runtime.internal.compiler;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.backprop.api.Formula;
 import dev.backprop.runtime.internal.kernel.Team;
 import dev.backprop.runtime.internal.stage.LargeFormulas;
@@ -13,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Rewrites loops as those that a kernel can run well. */
@@ -35,28 +32,36 @@ final class Loops {
    * moved by loops of their own, before and after the formula.
    */
   private static List<Instruction.Loop> acrossUnits(Instruction.Loop loop, Panels panels) {
-    Instruction.Write write = loop.writes().get(0);
-    if (!(write.formula() instanceof Formula.Operation)) {
+    if (loop.writes().stream().noneMatch(write -> write.formula() instanceof Formula.Operation)) {
       return List.of(loop);
     }
-    List<Instruction.Loop> loops = new ArrayList<>();
-    UnaryOperator<Formula> stored =
-        formula -> {
+    List<Instruction.Loop> before = new ArrayList<>();
+    List<Instruction.Loop> after = new ArrayList<>();
+    Map<String, Formula> moved = new HashMap<>();
+    Function<String, Formula> move =
+        name -> {
+          Panel.Units units = panels.unitsOf(name);
+          if (units.areConsecutive() || units.areAllOne()) {
+            return panels.variable(units);
+          }
           Panel.Units place = panels.rows(loop.width()).all();
-          loops.add(new Instruction.Loop(place, Instruction.Mode.SET, formula));
+          before.add(new Instruction.Loop(place, Instruction.Mode.SET, panels.variable(units)));
           return panels.variable(place);
         };
-    Map<String, Formula> moved = new HashMap<>();
-    for (String name : write.formula().variables()) {
-      Panel.Units units = panels.unitsOf(name);
-      Formula variable = panels.variable(units);
-      moved.put(
-          name, units.areConsecutive() || units.areAllOne() ? variable : stored.apply(variable));
+    List<Instruction.Write> writes = new ArrayList<>();
+    for (Instruction.Write write : loop.writes()) {
+      Formula formula = Formulas.rename(write.formula(), name -> moved.computeIfAbsent(name, move));
+      if (write.to().endPanel()) {
+        writes.add(new Instruction.Write(write.to(), write.mode(), formula));
+      } else {
+        Panel.Units place = panels.rows(loop.width()).all();
+        writes.add(new Instruction.Write(place, Instruction.Mode.SET, formula));
+        after.add(new Instruction.Loop(write.to(), write.mode(), panels.variable(place)));
+      }
     }
-    Formula formula = Formulas.rename(write.formula(), name -> requireNonNull(moved.get(name)));
-    Formula result = write.mode() == Instruction.Mode.SET ? formula : stored.apply(formula);
-    loops.add(new Instruction.Loop(write.to(), write.mode(), result));
-    return List.copyOf(loops);
+    return Stream.of(before, List.of(new Instruction.Loop(writes)), after)
+        .flatMap(List::stream)
+        .toList();
   }
 
   /** A loop as some that can run at once, or as it is if two of them would write one unit. */

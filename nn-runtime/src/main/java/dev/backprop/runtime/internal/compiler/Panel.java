@@ -73,6 +73,11 @@ public final class Panel {
       return IntStream.range(0, size()).allMatch(step -> positions[step] == positions[0] + step);
     }
 
+    /** Whether a vector that overruns the last of them would write only padding. */
+    boolean endPanel() {
+      return areConsecutive() && positions[size() - 1] == panel.width - 1;
+    }
+
     boolean areAllOne() {
       return positions().allMatch(position -> position == positions[0]);
     }

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the loss and its gradient over examples, a block at a time. One for each thread. */
 final class BlockPass {
-
   final CompiledGraph graph;
 
   private final Masks masks;
@@ -28,7 +27,6 @@ final class BlockPass {
   private final BlockLoader loader;
   private final BackwardPass backward;
   private final Product[] toGradient;
-
   private final @Nullable SparseLayer sparse;
 
   private final int outputsAt;
@@ -147,7 +145,6 @@ final class BlockPass {
       RealArray gradient,
       double share,
       boolean adds) {
-
     for (int index = 0; index < toGradient.length; index++) {
       backward.deltas.get(index).toRows().setFactor(share);
       toGradient[index].redirect(gradient.array());

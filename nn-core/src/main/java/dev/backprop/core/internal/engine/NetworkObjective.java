@@ -405,7 +405,6 @@ public class NetworkObjective implements Objective {
    * untrained network look best.
    */
   public double heldOutError(Examples others) {
-
     if (!criterion.isLogLikelihood()) {
       return shards.loss(others, others.natural, others.rows(), NO_SQUARES, false);
     }

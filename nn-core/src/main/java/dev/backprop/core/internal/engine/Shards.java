@@ -160,7 +160,8 @@ final class Shards {
   private boolean isHelped() {
     return count == 1
         && workers.threads() > 1
-        && Math.min(rows, CompiledGraph.MAX_ROWS) * layout.work() >= WORK_FOR_A_TEAM;
+        && Math.clamp(rows, KernelContext.PADDING, CompiledGraph.MAX_ROWS) * layout.work()
+            >= WORK_FOR_A_TEAM;
   }
 
   private void run(int shard, int worker, boolean withGradient) {

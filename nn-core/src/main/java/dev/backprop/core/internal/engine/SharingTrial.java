@@ -11,12 +11,15 @@ final class SharingTrial {
   /** The steps that each way is tried for. Their median leaves out the first, and any pause. */
   private static final int STEPS = 31;
 
-  /** The steps from one trial to the next. */
-  private static final int PERIOD = 1000;
+  private static final int LONGEST_PERIOD = 1000;
 
   private final long[] nanos = new long[2 * STEPS];
   private boolean shares;
   private int step = -1;
+
+  /** The steps from one trial to the next. It starts short, as the JIT sways the first ones. */
+  private int period = 4 * STEPS;
+
   private long began;
 
   /** Whether the step that begins at this time should be shared. */
@@ -25,7 +28,10 @@ final class SharingTrial {
       nanos[step] = now - began;
     }
     began = now;
-    step = (step + 1) % PERIOD;
+    if (++step == period) {
+      step = 0;
+      period = Math.min(2 * period, LONGEST_PERIOD);
+    }
     if (step == nanos.length && median(0) < median(STEPS)) {
       shares = !shares;
     }

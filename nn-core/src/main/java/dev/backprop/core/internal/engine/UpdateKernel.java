@@ -41,7 +41,6 @@ final class UpdateKernel implements Objective.Update {
   private final BitSet unset = new BitSet();
   private final Call[] calls;
   private final Team team;
-
   private final IntConsumer job = this::runPiece;
   private final Runnable beforeChange;
   private final int cost;
@@ -65,7 +64,6 @@ final class UpdateKernel implements Objective.Update {
       Function<String, RealArray> stores,
       Runnable beforeChange) {
     this.team = team;
-
     this.layout = layout;
     this.beforeChange = beforeChange;
     List<Assignment> assignments =

@@ -119,7 +119,6 @@ final class SignalTask implements LearningTask, LearningTask.Choices<SignalTask.
   }
 
   private Outcome outcome(Attempt chosen, List<Candidate> candidates) {
-
     return TableOutcomes.of(
         context,
         chosen.ensemble(),

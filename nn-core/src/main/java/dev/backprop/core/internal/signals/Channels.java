@@ -21,7 +21,6 @@ import java.util.stream.IntStream;
 
 /** Which of a problem's inputs are the samples of which signal. */
 public final class Channels {
-
   private final SplitData problem;
   private final List<List<Integer>> positions;
 

@@ -21,8 +21,9 @@ class SharingTrialTest {
 
   @Test
   void itFollowsTheQuickerWayWhenThatChanges() {
-    assertThat(sharedSteps(70, 100)).isGreaterThan(4800);
+    assertThat(sharedSteps(70, 100)).isGreaterThan(4700);
+    assertThat(sharedSteps(130, 100)).isLessThan(1200);
     assertThat(sharedSteps(130, 100)).isLessThan(200);
-    assertThat(sharedSteps(70, 100)).isGreaterThan(4800);
+    assertThat(sharedSteps(70, 100)).isGreaterThan(3800);
   }
 }

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.google.common.primitives.Floats;
+import dev.backprop.runtime.internal.codegen.HotSpot;
 import dev.backprop.runtime.internal.codegen.Precision;
+import dev.backprop.runtime.internal.codegen.Target;
 import dev.backprop.runtime.internal.kernel.KernelContext;
 import dev.backprop.runtime.internal.kernel.KernelPath;
 import dev.backprop.runtime.internal.kernel.Team;
@@ -46,6 +48,20 @@ class ProductTest {
     for (int parts = 1; parts <= 5; parts++) {
       assertThat(product(KernelPath.VECTOR, parts, a, rows, columns)).isEqualTo(plain);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"128,true", "256,true", "256,false", "512,true", "512,false"})
+  void partsAreWholeTilesOnOtherProcessorsToo(int bits, boolean fused) {
+    assertThat(
+            new int[] {
+              HotSpot.NARROW_TILE_ROWS,
+              HotSpot.wideTileRows(new Target(Precision.FLOAT32, 0, fused), true),
+              HotSpot.wideTileRows(new Target(Precision.FLOAT32, bits, fused), true)
+            })
+        .satisfies(tiles ->
+            assertThat(Arrays.stream(tiles))
+                .allMatch(rows -> HotSpot.rowsOfWholeTiles(bits) % rows == 0));
   }
 
   /** Adds to what is there, so a tile that overran into another part would count twice. */

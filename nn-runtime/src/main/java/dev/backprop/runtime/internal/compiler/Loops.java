@@ -64,7 +64,10 @@ final class Loops {
         .toList();
   }
 
-  /** A loop as some that can run at once, or as it is if two of them would write one unit. */
+  /**
+   * A loop as some that can run at once, or as it is if two of them would write one unit. No loop
+   * reads what it writes, other than by its mode.
+   */
   static List<Instruction.Loop> split(Instruction.Loop loop, int count, Panels panels) {
     if (count == 1) {
       return List.of(loop);

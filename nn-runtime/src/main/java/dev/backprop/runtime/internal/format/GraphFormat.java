@@ -12,7 +12,6 @@ import java.util.Set;
 
 /** A graph's operations as JSON. Networks keep their parameters apart, as bytes. */
 public final class GraphFormat {
-
   private record Apply(int source, String formula) {}
 
   /** The names of these records' components are keys in the model file. */

@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A kernel with its arguments, which the caller sets in place. Used by one thread at a time. */
 public final class Call {
-
   public final Object[] objects;
   public final int[] integers;
   public final double[] numbers;

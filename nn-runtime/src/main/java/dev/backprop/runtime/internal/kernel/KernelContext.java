@@ -36,8 +36,8 @@ public final class KernelContext {
   }
 
   /**
-   * The distance between the rows of a matrix of this width. Rows that lay a multiple of 512 bytes
-   * apart would fall into a few sets of the cache, and push each other out.
+   * The distance between the rows of a matrix of this width. Rows that lay a multiple of 128
+   * numbers apart would fall into a few sets of the cache, and push each other out.
    */
   public static int pitch(int width) {
     return padded(width) % (8 * PADDING) == 0 ? padded(width) + PADDING : padded(width);

@@ -73,7 +73,7 @@ public final class Workers implements AutoCloseable {
     } while (claim());
     long start = System.nanoTime();
     while (unfinished.get() > 0) {
-      pause(start);
+      start = pause(start);
     }
     rethrowFailure();
   }
@@ -92,14 +92,15 @@ public final class Workers implements AutoCloseable {
       }
       long start = System.nanoTime();
       while (unclaimed.get() == 0 && !closed) {
-        pause(start);
+        start = pause(start);
       }
     }
   }
 
+  /** Returns when the wait counts from. A thread that was woken too late for a task stays awake. */
   @SuppressWarnings(
       "ThreadPriorityCheck") // On a busy machine, spinning would starve the thread awaited.
-  private static void pause(long waitingSince) {
+  private static long pause(long waitingSince) {
     long waited = System.nanoTime() - waitingSince;
     if (waited < SPIN_NANOS) {
       Thread.onSpinWait();
@@ -107,7 +108,9 @@ public final class Workers implements AutoCloseable {
       Thread.yield();
     } else {
       LockSupport.park();
+      return System.nanoTime();
     }
+    return waitingSince;
   }
 
   private boolean claim() {

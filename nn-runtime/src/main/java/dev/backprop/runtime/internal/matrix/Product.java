@@ -85,9 +85,10 @@ public final class Product {
     zeros = team.own().store(KernelContext.padded(maxColumns)).array();
     wideColumns = team.own().precision() == Precision.FLOAT64 ? 32 : 64;
     this.team = team;
-    int count = tall ? team.partsOfProduct((long) rows * maxColumns * usualDepth) : 1;
+    int worth = tall ? team.partsOfProduct((long) rows * maxColumns * usualDepth) : 1;
     // A tile must not overrun into another part.
-    int grain = count == 1 ? 1 : HotSpot.rowsOfWholeTiles(Machine.vectorBits());
+    int grain = worth == 1 ? 1 : HotSpot.rowsOfWholeTiles(Machine.vectorBits());
+    int count = Math.min(worth, rows / grain);
     ProductCode.Strides strides = new ProductCode.Strides(a.row(), a.column(), b.row(), c.row());
     ProductCode wide = ProductCode.wide(tall, strides);
     ProductCode narrow =

@@ -18,7 +18,6 @@ import java.util.stream.IntStream;
  */
 public final class EnsembleSelection {
   private static final int ROUNDS = 12;
-  private static final IntPredicate EVERY_ROW = _ -> true;
 
   /**
    * Up to this many rows, each fold is answered by a blend that was chosen on the other folds. With
@@ -38,10 +37,10 @@ public final class EnsembleSelection {
     this.candidates = candidates;
     errors = new HeldOutErrors(prepared, candidates);
     alone =
-        withOneMore(new int[candidates.size()], EVERY_ROW).stream()
+        withOneMore(new int[candidates.size()], _ -> true).stream()
             .mapToDouble(HeldOutErrors.Standing::main)
             .toArray();
-    counts = chosenOn(EVERY_ROW);
+    counts = chosenOn(_ -> true);
   }
 
   /** How many times each candidate is added. */
@@ -92,7 +91,7 @@ public final class EnsembleSelection {
 
   /** The error of the blend, on the rows that chose it. */
   double error() {
-    return errors.of(counts, EVERY_ROW).main();
+    return errors.of(counts, _ -> true).main();
   }
 
   /** Candidates that are given with their errors, of which one takes all the weight. */

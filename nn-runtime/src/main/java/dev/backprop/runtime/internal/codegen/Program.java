@@ -15,7 +15,7 @@ import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandles;
 import java.util.BitSet;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -37,7 +37,7 @@ public final class Program {
   private final ClassBuilder writer;
 
   /** For each method, its calls to the Vector API. */
-  private final Map<CodeBuilder, Integer> vectorCalls = new IdentityHashMap<>();
+  private final Map<CodeBuilder, Integer> vectorCalls = new HashMap<>();
 
   private final BitSet written;
   private final Map<String, Consumer<CodeBuilder>> constants = new LinkedHashMap<>();

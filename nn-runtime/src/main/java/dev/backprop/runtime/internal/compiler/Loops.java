@@ -87,7 +87,7 @@ final class Loops {
       written.forEach(to -> to.positions().forEach(before.apply(to)::set));
       parts.add(part);
     }
-    return parts;
+    return List.copyOf(parts);
   }
 
   /** See {@link LargeFormulas}. */

@@ -70,7 +70,9 @@ class PluginToolsTest {
                 ? ""
                 : forQuantities.contains((String) plugin.get("name"))
                     ? "data: counts.csv\ntarget: y\ntask: regression\n"
-                    : "data: xor\n";
+                    : snippet.startsWith("signals: true")
+                        ? "data: {type: signals, rows: 40}\n"
+                        : "data: xor\n";
         nn(
                 "train",
                 Files.writeString(folder.resolve("run.yaml"), data + snippet),

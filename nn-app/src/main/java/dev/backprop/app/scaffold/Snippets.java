@@ -4,10 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import dev.backprop.core.PluginInfo;
 import dev.backprop.core.PluginKind;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 
 /** The lines of a pipeline that choose a plugin. */
 public final class Snippets {
+  /** These layers need signals, and are shown together. */
+  private static final List<String> ALONG_TIME = List.of("convolution", "pooling");
+
   private Snippets() {}
 
   /** The choice is YAML: a name, or a map of type and options. */
@@ -50,9 +55,14 @@ public final class Snippets {
                         ? option.name().toUpperCase(Locale.ROOT)
                         : quoted(option.defaultValue())))
             .collect(joining());
-    return choosing(
-        plugin.kind(),
-        options.isEmpty() ? plugin.name() : "{type: " + plugin.name() + options + "}");
+    String choice = options.isEmpty() ? plugin.name() : "{type: " + plugin.name() + options + "}";
+    int place = plugin.kind() == PluginKind.LAYER ? ALONG_TIME.indexOf(plugin.name()) : -1;
+    if (place < 0) {
+      return choosing(plugin.kind(), choice);
+    }
+    List<String> layers = new ArrayList<>(ALONG_TIME);
+    layers.set(place, choice);
+    return "signals: true\nnetwork:\n  layers:\n    - " + String.join("\n    - ", layers) + "\n";
   }
 
   private static String quoted(String value) {
